@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import packageJson from "../../package.json" with { type: "json" };
+import { OnefoldError } from "../core/errors.js";
+import { checkCommand } from "./commands/check.js";
+import { joinCommand } from "./commands/join.js";
+import { runCommand } from "./commands/run.js";
+import { reportFailure } from "./failure.js";
+
+/** Each adds its command to the program. What a command runs is imported in its action, to keep start-up short. */
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  // Running
+  runCommand,
+  checkCommand,
+  // One step
+  joinCommand,
+  // Looking at results
+];
+
+async function main(): Promise<void> {
+  const program = new Command("onefold")
+    .description(packageJson.description)
+    .version(packageJson.version)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) return reportFailure(error);
+    if (error.code === "commander.help") process.exitCode = error.exitCode && 2;
+    else if (error.exitCode !== 0) reportFailure(new OnefoldError("usage", error.message.replace(/^error: /, "")));
+  }
+}
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+void main();

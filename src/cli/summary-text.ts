@@ -1,0 +1,72 @@
+import type { Pipeline } from "../core/pipeline/schema.js";
+import type { OutputFigures, Summary, TableFigures } from "../core/summary.js";
+import { formatCount, formatShare, plural } from "../core/words.js";
+import { harmless, paint } from "./terminal.js";
+
+const ifAny = (count: number | undefined, words: string): string[] => (count ? [`${formatCount(count)} ${words}`] : []);
+
+function matchingFacts(figures: TableFigures, leftName: string): string[] {
+  const { rows, matched = 0, unmatched = 0, matchRate = 0, rowsAdded, review, rightDuplicates } = figures;
+  return [
+    `${formatCount(matched + unmatched)} ${leftName}`,
+    `${formatCount(matched)} matched (${formatShare(matchRate)})`,
+    `${formatCount(unmatched)} unmatched`,
+    ...ifAny(review, "to review"),
+    ...(rowsAdded === undefined ? [] : [`${plural(rowsAdded, "duplicate row")} introduced`]),
+    ...ifAny(rightDuplicates, "repeated right rows left out"),
+    ...(rows === matched + unmatched ? [] : [`${plural(rows, "row")} kept`]),
+  ];
+}
+
+function mainFacts(figures: TableFigures, leftName: string): string[] {
+  const { rows, read, records, merged = 0, review = 0, bySource = {} } = figures;
+  if (figures.matched !== undefined) return matchingFacts(figures, leftName);
+  if (records !== undefined) {
+    const entities = plural(rows, "entity", "entities");
+    return [
+      plural(records, "record"),
+      entities,
+      `${formatCount(merged)} merged`,
+      `${plural(review, "pair")} to review`,
+    ];
+  }
+  if (read !== undefined && read !== rows) return [`${formatCount(read)} read`, `${formatCount(rows)} kept`];
+  return [
+    plural(rows, "row"),
+    ...Object.entries(bySource).map(([name, count]) => `${formatCount(count)} from ${name}`),
+  ];
+}
+
+function tableFacts(figures: TableFigures, leftName: string): string {
+  return [
+    ...mainFacts(figures, leftName),
+    ...ifAny(figures.filtered, "filtered"),
+    ...ifAny(figures.rejected, "rejected"),
+    ...ifAny(figures.emptyParents, "parents without items"),
+    ...(figures.contract?.every(({ passed }) => passed) ? ["contract met"] : []),
+    ...(figures.stale ? ["STALE"] : []),
+  ].join(" | ");
+}
+
+function outputLine({ to, rows, escapedFormulas }: OutputFigures): string {
+  const escaped = escapedFormulas ? `, ${plural(escapedFormulas, "formula")} kept as text` : "";
+  return `wrote ${harmless(to)} (${plural(rows, "row")}${escaped})`;
+}
+
+export function warningLines({ warnings }: Summary): string[] {
+  return warnings.map(({ table, message }) => `${paint("yellow", "warning:")} ${table}: ${harmless(message)}`);
+}
+
+/** One line for each table, then each output. */
+export function ledgerLines({ tables, outputs, status }: Summary, { steps }: Pipeline): string[] {
+  const width = Math.max(...Object.keys(tables).map((name) => name.length));
+  const tableLines = Object.entries(tables).flatMap(([name, figures]) => {
+    const leftName = (steps?.[name]?.join ?? steps?.[name]?.match)?.left ?? "rows";
+    const inferred = figures.inferred?.map(({ column, kind }) => `${harmless(column)}=${kind}`).join(", ");
+    return [
+      `${paint("bold", name.padEnd(width))}  ${tableFacts(figures, leftName)}`,
+      ...(inferred ? [`${"".padEnd(width)}  inferred fields: ${inferred}`] : []),
+    ];
+  });
+  return [...tableLines, ...(status === "succeeded" ? outputs.map(outputLine) : [])];
+}

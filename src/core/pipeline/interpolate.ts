@@ -1,0 +1,55 @@
+import { OnefoldError } from "../errors.js";
+import { isSecretName, type Secrets } from "../secrets.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Substitutions {
+  readonly env: Environment;
+  readonly secrets: Secrets;
+  /** Called only when the pipeline uses `{date}`. */
+  readonly date: () => string;
+}
+
+/** Settings that reach another system. Whatever the environment gives them counts as a secret. */
+const CONNECTION_KEYS = new Set(["url", "params", "body", "headers", "auth", "webhook"]);
+
+/** Settings that name a part of a request or reply, and so are safe to show. */
+const PLAIN_KEYS = new Set(["name", "in", "scope", "tokenUrl"]);
+
+/** Keeps text that is not a template, such as a path from the command line, from being read as one. */
+export function escapeTemplate(text: string): string {
+  return text.replace(/\$\{\w+\}|\{date\}/g, (placeholder) => `$${placeholder}`);
+}
+
+function fill(text: string, path: readonly string[], { env, secrets, date }: Substitutions): string {
+  const connection = path.slice(path[0] === "sources" ? 2 : 1).filter((key) => CONNECTION_KEYS.has(key));
+  const filled = text.replace(/(\$?)(\$\{(\w+)\}|\{date\})/g, (_all, escaped, placeholder, variable) => {
+    if (escaped) return placeholder;
+    if (!variable) return date();
+    const value = env[variable];
+    if (value === undefined) {
+      throw new OnefoldError("usage", `${path.join(".")} uses \${${variable}}, which is not set in the environment.`);
+    }
+    if (connection.length > 0 || isSecretName(variable)) secrets.add(value);
+    return value;
+  });
+  if (connection.length > 0) {
+    const key = path[path.length - 1];
+    secrets.addFromUrl(filled);
+    if (isSecretName(key) || connection[0] === "auth") {
+      if (!PLAIN_KEYS.has(key)) for (const part of [filled, filled.replace(/^\w+ /, "")]) secrets.add(part);
+    }
+  }
+  return filled;
+}
+
+/** A copy of `value` with `${NAME}` and `{date}` filled in. A source's own `text` and `rows` are data, and stay. */
+export function interpolate<T>(value: T, substitutions: Substitutions, path: readonly string[] = []): T {
+  const isData = path.length === 3 && path[0] === "sources" && (path[2] === "text" || path[2] === "rows");
+  if (isData || value === null) return value;
+  if (typeof value === "string") return fill(value, path, substitutions) as T;
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map((item, at) => interpolate(item, substitutions, [...path, `${at}`])) as T;
+  const entries = Object.entries(value).map(([key, item]) => [key, interpolate(item, substitutions, [...path, key])]);
+  return Object.fromEntries(entries) as T;
+}

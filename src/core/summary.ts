@@ -1,0 +1,100 @@
+import type { ErrorCode } from "./errors.js";
+import type { Field } from "./field-kinds.js";
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** A row as JSON, with decimals and big integers as strings. */
+export type Row = Record<string, Json>;
+
+/** A violation or a warning. Only `message` and `samples` may hold values from the data. */
+export interface Finding {
+  code: string;
+  table: string;
+  message: string;
+  count: number;
+  samples: Json[];
+}
+
+/** Exact sums of one decimal column, for which `read = filtered + rejected + kept`. */
+export interface DecimalTotals {
+  read: string;
+  filtered: string;
+  rejected: string;
+  kept: string;
+}
+
+/** One contract rule's outcome. It holds no values from the data. */
+export interface RuleResult {
+  readonly code: string;
+  readonly demand: string;
+  readonly columns: readonly string[];
+  readonly passed: boolean;
+}
+
+/** One table's line in the ledger. */
+export interface TableFigures {
+  rows: number;
+  read?: number;
+  filtered?: number;
+  rejected?: number;
+  totals?: Record<string, DecimalTotals>;
+  contract?: readonly RuleResult[];
+  /** Set when the rows come from a source's last good copy, on that source and every table built from it. */
+  stale?: boolean;
+  /** Union and resolve: rows taken from each input. */
+  bySource?: Record<string, number>;
+  /** Join and match: left rows with and without a partner. */
+  matched?: number;
+  unmatched?: number;
+  matchRate?: number;
+  /** Join: rows beyond the first that repeated right keys gave to left rows. */
+  rowsAdded?: number;
+  matchedKeys?: number;
+  leftOnlyKeys?: number;
+  rightOnlyKeys?: number;
+  /** Join: right rows that `duplicates: first` or `last` left out. */
+  rightDuplicates?: number;
+  /** Resolve: input records, those folded into another, and pairs left to review. */
+  records?: number;
+  merged?: number;
+  review?: number;
+  /** Resolve and match: the fields compared, when they were inferred. */
+  inferred?: Field[];
+  /** Unnest: parents with no items. */
+  emptyParents?: number;
+}
+
+export interface OutputFigures {
+  from: string;
+  /** The file, or the table's name. Never a URL, which can hold a password. */
+  to: string;
+  rows: number;
+  escapedFormulas?: number;
+}
+
+export interface Task {
+  name: string;
+  kind: "source" | "step" | "outputs";
+  status: "running" | "succeeded" | "failed";
+  startedAt: string;
+  durationMs?: number;
+  rows?: number;
+  error?: string;
+}
+
+export interface Summary {
+  status: "running" | "succeeded" | "failed";
+  pipeline: string;
+  /** The run's number, for a pipeline that keeps state. */
+  run?: number;
+  /** The business day, for a pipeline that uses one. */
+  date?: string;
+  startedAt: string;
+  durationMs: number;
+  tables: Record<string, TableFigures>;
+  outputs: OutputFigures[];
+  tasks: Task[];
+  violations: Finding[];
+  warnings: Finding[];
+  error?: { code: ErrorCode; message: string };
+}

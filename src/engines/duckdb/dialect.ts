@@ -1,0 +1,39 @@
+import type { ColumnType } from "../../core/table.js";
+import type { Dialect } from "../engine.js";
+
+const TYPE_NAMES: Record<Exclude<ColumnType, "decimal">, string> = {
+  text: "VARCHAR",
+  integer: "BIGINT",
+  float: "DOUBLE",
+  boolean: "BOOLEAN",
+  date: "DATE",
+  timestamp: "TIMESTAMP",
+  timestamptz: "TIMESTAMPTZ",
+  json: "JSON",
+};
+
+function literal(text: string): string {
+  // A NUL would end the statement's text.
+  const quoted = `'${text.replaceAll("'", "''")}'`;
+  return text.includes("\0") ? `(${quoted.replaceAll("\0", "' || chr(0) || '")})` : quoted;
+}
+
+const isoTimestamp = (value: string): string => `replace(CAST(${value} AS VARCHAR), ' ', 'T')`;
+
+export const duckdbDialect: Dialect = {
+  literal,
+  typeName: ({ type, scale = 0 }) => (type === "decimal" ? `DECIMAL(38, ${scale})` : TYPE_NAMES[type]),
+  asText(value, { type }) {
+    if (type === "text") return value;
+    if (type === "timestamp") return isoTimestamp(value);
+    if (type === "timestamptz") return `(${isoTimestamp(`make_timestamp(epoch_us(${value}))`)} || 'Z')`;
+    return `CAST(${value} AS VARCHAR)`;
+  },
+  matches: (text, pattern) => `regexp_matches(${text}, ${literal(pattern)})`,
+  extract: (text, pattern, group) => `nullif(regexp_extract(${text}, ${literal(pattern)}, ${group}), '')`,
+  replaceAll: (text, pattern, replacement) =>
+    `regexp_replace(${text}, ${literal(pattern)}, ${literal(replacement.replace(/\$(\d)/g, "\\$1"))}, 'g')`,
+  jsonObject: (entries) => `json_object(${entries.map(([name, value]) => `${literal(name)}, ${value}`).join(", ")})`,
+  jsonArray: (values) => `CAST(json_array(${values.join(", ")}) AS VARCHAR)`,
+  series: (first, last) => `unnest(generate_series(${first}, ${last}))`,
+};

@@ -1,0 +1,70 @@
+import type { Row } from "../core/summary.js";
+import type { Column, Table } from "../core/table.js";
+
+/** The SQL that differs between engines. Each method takes SQL expressions and returns one. */
+export interface Dialect {
+  literal(text: string): string;
+  typeName(column: Pick<Column, "type" | "scale">): string;
+  /** A value of this type as text, spelt as outputs spell it. */
+  asText(value: string, column: Pick<Column, "type" | "scale">): string;
+  /** Whether the regular expression matches anywhere in the text. */
+  matches(text: string, pattern: string): string;
+  /** A group of the first match, or null where there is none or it is empty. */
+  extract(text: string, pattern: string, group: number): string;
+  /** Replaces every match. In `replacement`, `$1` is the first group. */
+  replaceAll(text: string, pattern: string, replacement: string): string;
+  /** A JSON object, as a `json` value, from names and their values. */
+  jsonObject(entries: readonly (readonly [name: string, value: string])[]): string;
+  /** A compact JSON array of text values, as text. */
+  jsonArray(values: readonly string[]): string;
+  /** In a select list: one row for each whole number from `first` to `last`. */
+  series(first: string, last: string): string;
+}
+
+/** Rows that an engine has computed once and holds until it closes. */
+export interface Stored {
+  readonly relation: string;
+  readonly rows: number;
+  /** A plain scan returns the rows in the order that the query gave them. */
+  readonly sorted: boolean;
+}
+
+/** What runs a pipeline's relational work. Calls may overlap. Failures are `OnefoldError`s. */
+export interface Engine {
+  readonly dialect: Dialect;
+  /** For small results only. Big integers and decimals come back as strings. */
+  query<Result = Row>(sql: string): Promise<Result[]>;
+  /** The columns that a query would have, without running it. */
+  describe(sql: string): Promise<DescribedColumn[]>;
+  store(sql: string): Promise<Stored>;
+  /** Like `store`, and adds the `ORDER` column, rising in the order that the query gave its rows. */
+  storeNumbered(sql: string): Promise<Stored>;
+  /** Frees rows that nothing will read again. */
+  release(stored: Stored): Promise<void>;
+  /** Brings a table from the local engine, where sources are read, into this one. */
+  fromLocal(table: Table): Promise<Table>;
+  /** Lets the local engine, where outputs are written, read a table of this one. */
+  toLocal(table: Table): Promise<Table>;
+  close(): Promise<void>;
+}
+
+export interface DescribedColumn extends Column {
+  /**
+   * For a column whose type in the engine is none of ours, such as a list or a time of day:
+   * SQL that turns the value into `type`.
+   */
+  readonly convert?: (value: string) => string;
+}
+
+/** Runs one row of aggregates over `from`, and returns each as a number under its name. */
+export async function countAll<Name extends string>(
+  engine: Engine,
+  from: string,
+  aggregates: Record<Name, string>,
+): Promise<Record<Name, number>> {
+  const entries = Object.entries<string>(aggregates);
+  const list = entries.map(([, aggregate], position) => `${aggregate} AS c${position}`);
+  const [row] = await engine.query(`SELECT ${list.join(", ")} FROM ${from}`);
+  const counts = entries.map(([name], position) => [name, Number(row[`c${position}`] ?? 0)]);
+  return Object.fromEntries(counts);
+}

@@ -1,0 +1,67 @@
+import { OnefoldError } from "../core/errors.js";
+import { kindOf } from "../core/graph.js";
+import { OUTPUT_KINDS, type OutputKind, type OutputSpec } from "../core/pipeline/schema.js";
+import type { Json, Row } from "../core/summary.js";
+import type { RunContext } from "../tables/context.js";
+import type { Destination, OutputJob, Staged } from "./destination.js";
+import { fileDestination } from "./file/file-destination.js";
+import { collectRows } from "./rows.js";
+
+type DestinationKind = Exclude<OutputKind, "rows">;
+
+/** In the order of publishing: a database's commit can still fail, where a rename hardly can. */
+const DESTINATIONS: Partial<Record<DestinationKind, () => Promise<Destination>>> = {
+  file: async () => fileDestination,
+};
+
+export interface StagedOutputs extends Staged {
+  readonly rows: Record<string, Row[]>;
+}
+
+async function jobOf(spec: OutputSpec, context: RunContext): Promise<OutputJob> {
+  const table = await context.engine.toLocal(await context.table(spec.from));
+  return { spec, table: spec.lineage ? { ...table, columns: [...table.columns, ...table.lineage] } : table };
+}
+
+async function destinationOf(kind: string): Promise<Destination> {
+  const destination = await DESTINATIONS[kind as DestinationKind]?.();
+  if (!destination) throw new OnefoldError("usage", `${kind} outputs cannot be written.`);
+  return destination;
+}
+
+/** Stages every output, or none. */
+export async function stageOutputs(context: RunContext): Promise<StagedOutputs> {
+  const jobs = await Promise.all(context.plan.outputs.map((spec) => jobOf(spec, context)));
+  const jobsOf = (kind: string): OutputJob[] => jobs.filter(({ spec }) => kindOf(spec, OUTPUT_KINDS) === kind);
+  const rows: Record<string, Row[]> = {};
+  for (const { spec, table } of jobsOf("rows")) rows[spec.from] = await collectRows(context.local, table);
+
+  const staged = new Map<string, Staged>();
+  const discard = async (): Promise<void> => {
+    await Promise.allSettled([...staged.values()].map((each) => each.discard()));
+  };
+  try {
+    for (const kind of Object.keys(DESTINATIONS).filter((each) => jobsOf(each).length > 0)) {
+      staged.set(kind, await (await destinationOf(kind)).stage(jobsOf(kind), context));
+    }
+  } catch (error) {
+    await discard();
+    throw error;
+  }
+  return {
+    rows,
+    figures: [...staged.values()].flatMap(({ figures }) => figures),
+    note: Object.fromEntries([...staged].map(([kind, { note }]) => [kind, note])),
+    async publish(): Promise<void> {
+      for (const each of staged.values()) await each.publish();
+    },
+    discard,
+  };
+}
+
+/** Publishes what a run that was cut off after its commit left staged. */
+export async function finishOutputs(notes: Json, context: RunContext): Promise<void> {
+  for (const [kind, note] of Object.entries(notes as Record<string, Json>)) {
+    await (await destinationOf(kind)).finish(note, context);
+  }
+}

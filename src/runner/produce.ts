@@ -1,0 +1,40 @@
+import type { PlanNode, SourceNode, StepNode } from "../core/graph.js";
+import { ORDER } from "../core/table.js";
+import { readSource } from "../sources/read-source.js";
+import { runStep } from "../steps/run-step.js";
+import { applyColumns } from "../tables/columns/apply-columns.js";
+import type { Produced, RunContext } from "../tables/context.js";
+import { keepWhere } from "../tables/filter.js";
+import { type Rejects, rejectsTable } from "../tables/rejects.js";
+
+/** `check` tries the steps on this many rows of each source. */
+const CHECKED_ROWS = 1000;
+
+async function rejectsFromLocal(rejects: Rejects, { engine, local }: RunContext): Promise<Rejects> {
+  if (engine === local) return rejects;
+  return { ...rejects, relation: (await engine.fromLocal(await rejectsTable(local, [rejects]))).relation };
+}
+
+async function produceSource(node: SourceNode, context: RunContext): Promise<Produced> {
+  const produced = await readSource(node, context);
+  const columns = produced.table.columns.map((column) => ({
+    ...column,
+    origins: [{ table: node.name, column: column.name }],
+  }));
+  const table = { ...produced.table, columns };
+  if (context.checking) return { table: await keepWhere(context.local, table, `${ORDER} < ${CHECKED_ROWS}`) };
+  const rejects = await Promise.all((produced.rejects ?? []).map((each) => rejectsFromLocal(each, context)));
+  return { ...produced, table: await context.engine.fromLocal(table), rejects };
+}
+
+async function produceStep(node: StepNode, context: RunContext): Promise<Produced> {
+  const produced = await runStep(node, context);
+  const typed = await applyColumns(context.engine, produced.table, node, context);
+  const table = { ...typed.table, keepWhole: produced.table.keepWhole };
+  return { ...produced, table, rejects: [...(produced.rejects ?? []), ...typed.rejects] };
+}
+
+/** A node's rows in the run's engine, with `columns` applied. */
+export function produce(node: PlanNode, context: RunContext): Promise<Produced> {
+  return node.role === "source" ? produceSource(node, context) : produceStep(node, context);
+}

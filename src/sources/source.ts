@@ -1,0 +1,15 @@
+import type { SourceNode } from "../core/graph.js";
+import type { Table } from "../core/table.js";
+import type { RunContext } from "../tables/context.js";
+import type { Rejects } from "../tables/rejects.js";
+
+/** A source's rows in the local engine, before `columns` applies. */
+export interface RawTable {
+  /** Has the lineage columns, and names made fit by `uniqueNames`. */
+  readonly table: Table;
+  /** Data rows met, counted by the reader: the table's and the rejects'. */
+  readonly read: number;
+  readonly rejects: readonly Rejects[];
+}
+
+export type SourceReader = (node: SourceNode, context: RunContext) => Promise<RawTable>;

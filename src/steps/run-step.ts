@@ -1,0 +1,23 @@
+import { OnefoldError } from "../core/errors.js";
+import type { StepNode } from "../core/graph.js";
+import type { StepKind } from "../core/pipeline/step-schema.js";
+import type { Produced, RunContext } from "../tables/context.js";
+import { sqlStep } from "./sql.js";
+import { unionStep } from "./union.js";
+
+type Step = (node: StepNode, context: RunContext) => Promise<Produced>;
+
+/** The larger steps load only when a pipeline uses them. */
+const STEPS: Partial<Record<StepKind, () => Promise<Step>>> = {
+  from: async () => async (node, context) => ({
+    table: { ...(await context.table(node.inputs[0])), keepWhole: false },
+  }),
+  union: async () => unionStep,
+  sql: async () => sqlStep,
+};
+
+export async function runStep(node: StepNode, context: RunContext): Promise<Produced> {
+  const step = await STEPS[node.kind]?.();
+  if (!step) throw new OnefoldError("usage", `${node.kind} steps cannot be run.`);
+  return step(node, context);
+}
