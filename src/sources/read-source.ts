@@ -6,7 +6,10 @@ import type { Produced, RunContext } from "../tables/context.js";
 import type { SourceReader } from "./source.js";
 
 /** Each reader loads only when a pipeline uses it. */
-const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {};
+const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
+  file: async () => (await import("./file/read-files.js")).readFiles,
+  text: async () => (await import("./text.js")).readCsvText,
+};
 
 /** Reads a source and gives it its declared columns. The result is in the local engine. */
 export async function readSource(node: SourceNode, context: RunContext): Promise<Produced> {
