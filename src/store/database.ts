@@ -13,6 +13,28 @@ const SCHEMA = `
     -- What the run has committed to publish and has not yet, as JSON.
     unpublished TEXT
   );
+
+  -- Making a decision and undoing one each take the next revision, which tells a run what it has not yet seen.
+  CREATE TABLE IF NOT EXISTS decisions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    step TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    pinned_column TEXT,
+    note TEXT,
+    made_by TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    made_revision INTEGER NOT NULL UNIQUE,
+    undone_by TEXT,
+    undone_at TEXT,
+    undone_revision INTEGER UNIQUE
+  );
+  CREATE TABLE IF NOT EXISTS decision_records (
+    number INTEGER NOT NULL REFERENCES decisions,
+    position INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (number, position)
+  ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS decisions_by_record ON decision_records (record);
 `;
 
 /** A pipeline's state folder, with its open database. */
