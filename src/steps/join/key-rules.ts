@@ -1,0 +1,77 @@
+import { OnefoldError } from "../../core/errors.js";
+import type { KeyRuleName } from "../../core/join-names.js";
+import type { JoinSpec } from "../../core/pipeline/step-schema.js";
+import type { Column } from "../../core/table.js";
+import type { Dialect } from "../../engines/engine.js";
+import { phoneRule } from "./phone-rule.js";
+
+/** Turns a key's value into the text that is compared. */
+export interface KeyRule {
+  /** SQL from trimmed text to the compared text, or to null where the rule cannot read it. */
+  read(text: string, dialect: Dialect): string;
+  /** The same for a value of an integer column, where that is simpler. */
+  readInteger?(value: string): string;
+}
+
+const integerText = (value: string): string => `CAST(${value} AS STRING)`;
+
+const asWritten: KeyRule = { read: (text) => text, readInteger: integerText };
+
+const digits: KeyRule = {
+  read: (text, dialect) => dialect.extract(text, "^\\D*0*(\\d+)\\D*$", 1),
+  readInteger: (value) => integerText(`abs(${value})`),
+};
+
+// Done on the text, because no numeric type holds every key exactly.
+const number: KeyRule = {
+  read(text, dialect) {
+    const whole = `coalesce(${dialect.extract(text, "^[-+]?0*(\\d*)", 1)}, '0')`;
+    const fraction = `coalesce(${dialect.extract(text, "(\\.\\d*[1-9])", 1)}, '')`;
+    const sign = `CASE WHEN ${dialect.matches(text, "^-.*[1-9]")} THEN '-' ELSE '' END`;
+    return `CASE WHEN ${dialect.matches(text, "^[-+]?(\\d+\\.?\\d*|\\.\\d+)$")} THEN ${sign} || ${whole} || ${fraction} END`;
+  },
+  readInteger: integerText,
+};
+
+const RULES: Record<KeyRuleName, (country?: string) => KeyRule | Promise<KeyRule>> = {
+  digits: () => digits,
+  number: () => number,
+  lower: () => ({ read: (text) => `lower(${text})` }),
+  alphanumeric: () => ({
+    read: (text, dialect) => `nullif(${dialect.replaceAll(`lower(${text})`, "[^\\pL\\pM\\pN]+", "")}, '')`,
+  }),
+  email: () => ({
+    read: (text, dialect) => dialect.extract(`lower(${text})`, "^(?:[^<>]*<|mailto:)?([^\\s@<>]+@[^\\s@<>]+)>?$", 1),
+  }),
+  phone: phoneRule,
+};
+
+function patternRule(pattern: string): KeyRule {
+  const hasGroup = /\((?!\?[^P<])/.test(pattern.replace(/\\.|\[(?:\\.|[^\]])*\]/g, ""));
+  return { read: (text, dialect) => dialect.extract(text, pattern, hasGroup ? 1 : 0) };
+}
+
+const isNumeric = ({ type }: Column): boolean => type === "integer" || type === "decimal" || type === "float";
+
+/** The rule for one pair of key columns. Two columns of numbers compare as numbers, so that 7 meets 7.00. */
+export async function keyRuleFor(
+  normalize: JoinSpec["normalize"],
+  columns: readonly Column[],
+  country?: string,
+): Promise<KeyRule> {
+  const nested = columns.find(({ type }) => type === "json");
+  if (nested) throw new OnefoldError("usage", `the key ${nested.name} holds JSON. Use an unnest step to join on its items.`);
+  if (normalize === undefined) return columns.every(isNumeric) && columns.some(({ type }) => type === "decimal") ? number : asWritten;
+  return typeof normalize === "string" ? RULES[normalize](country) : patternRule(normalize.pattern);
+}
+
+/** SQL for a value's text without outer spaces, or null where it is empty. */
+export function trimmedKey(value: string, column: Column, dialect: Dialect): string {
+  return column.type === "text" ? `nullif(trim(${value}), '')` : dialect.asText(value, column);
+}
+
+/** SQL for the text that a key column's value is compared as. It is null for an empty or unreadable value. */
+export function comparedKey(value: string, column: Column, rule: KeyRule, dialect: Dialect): string {
+  if (column.type === "integer" && rule.readInteger) return rule.readInteger(value);
+  return rule.read(trimmedKey(value, column, dialect), dialect);
+}
