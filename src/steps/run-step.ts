@@ -14,6 +14,7 @@ const STEPS: Partial<Record<StepKind, () => Promise<Step>>> = {
   }),
   union: async () => unionStep,
   sql: async () => sqlStep,
+  join: async () => (await import("./join/join.js")).joinStep,
 };
 
 export async function runStep(node: StepNode, context: RunContext): Promise<Produced> {

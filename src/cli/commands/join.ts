@@ -5,6 +5,7 @@ import { collect, commaList, type OneStepFlags, withOneStepFlags } from "../opti
 
 interface Flags extends OneStepFlags, Pick<JoinSpec, "how" | "normalize" | "duplicates" | "take"> {
   readonly key: string[];
+  readonly country?: string;
 }
 
 const STEP = "joined";
@@ -26,13 +27,14 @@ export function joinCommand(program: Command): void {
     .addOption(
       new Option("--duplicates <keep>", "what to do when a right key repeats").choices(["first", "last", "all"]),
     )
-    .option("--take <columns>", "the right columns to add, separated by commas (default: all)", commaList);
+    .option("--take <columns>", "the right columns to add, separated by commas (default: all)", commaList)
+    .option("--country <code>", "the country of national phone numbers, such as GB");
   withOneStepFlags(command).action(async (leftFile: string, rightFile: string, flags: Flags) => {
     const { fileSource, runOneStep, sourceNames } = await import("../one-step.js");
     const [left, right] = sourceNames([leftFile, rightFile], [STEP]);
     const { how, normalize, duplicates, take } = flags;
     const join = { left, right, key: Object.fromEntries(flags.key.map(keyPair)), how, normalize, duplicates, take };
     const sources = { [left]: fileSource(leftFile, flags), [right]: fileSource(rightFile, flags) };
-    await runOneStep({ name: "join", sources, steps: { [STEP]: { join } } }, STEP, flags);
+    await runOneStep({ name: "join", country: flags.country, sources, steps: { [STEP]: { join } } }, STEP, flags);
   });
 }

@@ -14,7 +14,11 @@ const LITTLE = 0.8;
 /** Beyond this many distinct keys, the rules are first tried on some unmatched ones. */
 const TRIAL_KEYS = 20_000;
 
-export async function unreadableKeys(spec: JoinSpec, { left, leftIndex }: Indexed, { engine }: RunContext): Promise<Advice[]> {
+export async function unreadableKeys(
+  spec: JoinSpec,
+  { left, leftIndex }: Indexed,
+  { engine }: RunContext,
+): Promise<Advice[]> {
   if (leftIndex.unreadable === 0) return [];
   const written = writtenKeyOf(left, engine.dialect);
   const rows = await engine.query<{ value: string }>(
@@ -28,7 +32,12 @@ export async function unreadableKeys(spec: JoinSpec, { left, leftIndex }: Indexe
 }
 
 /** Of these rules, the one under which the most rows of the left index entries in `keys` have a partner. */
-async function bestRule(names: readonly KeyRuleName[], keys: string, { left, right }: Indexed, { engine, plan }: RunContext): Promise<{ name: KeyRuleName; matched: number }> {
+async function bestRule(
+  names: readonly KeyRuleName[],
+  keys: string,
+  { left, right }: Indexed,
+  { engine, plan }: RunContext,
+): Promise<{ name: KeyRuleName; matched: number }> {
   const counts = await Promise.all(
     names.map(async (name, at) => {
       const rules = await rulesFor(name, left, right, plan.pipeline.country);
@@ -37,7 +46,9 @@ async function bestRule(names: readonly KeyRuleName[], keys: string, { left, rig
     }),
   );
   const [row] = await engine.query(`SELECT ${counts.join(", ")}`);
-  return names.map((name, at) => ({ name, matched: Number(row[`c${at}`] ?? 0) })).reduce((best, each) => (each.matched > best.matched ? each : best));
+  return names
+    .map((name, at) => ({ name, matched: Number(row[`c${at}`] ?? 0) }))
+    .reduce((best, each) => (each.matched > best.matched ? each : best));
 }
 
 export async function betterRule(spec: JoinSpec, join: Indexed, context: RunContext): Promise<Advice[]> {
@@ -46,7 +57,9 @@ export async function betterRule(spec: JoinSpec, join: Indexed, context: RunCont
   if (!hasText || leftIndex.matched >= left.table.rows * LITTLE) return [];
 
   // The rules that throw away least come first, and so win a tie.
-  let names = KEY_RULES.filter((name) => name !== spec.normalize).sort((a, b) => Number(a === "digits") - Number(b === "digits"));
+  let names = KEY_RULES.filter((name) => name !== spec.normalize).sort(
+    (a, b) => Number(a === "digits") - Number(b === "digits"),
+  );
   if (leftIndex.rows > TRIAL_KEYS) {
     const some = `(SELECT * FROM ${leftIndex.relation} WHERE NOT __matched ORDER BY __first LIMIT ${TRIAL_KEYS})`;
     const trial = await bestRule(names, some, join, context);

@@ -19,8 +19,11 @@ async function expectedRows(engine: Engine, spec: JoinSpec, join: Indexed): Prom
   if (how === "semi" || how === "anti") return { rows: how === "semi" ? leftIndex.matched : unmatched, added: 0 };
 
   const repeats = `${leftIndex.relation} AS k JOIN ${rightIndex.relation} AS i ON k.__key = i.__key AND i.__rank > 1`;
-  const { added } = spec.duplicates === "all" ? await countAll(engine, repeats, { added: "sum(k.__rows)" }) : { added: 0 };
-  const { rightOnly } = keepsRightOnly(spec) ? await countAll(engine, rightOnlyEntries(join), { rightOnly: "count(*)" }) : { rightOnly: 0 };
+  const { added } =
+    spec.duplicates === "all" ? await countAll(engine, repeats, { added: "sum(k.__rows)" }) : { added: 0 };
+  const { rightOnly } = keepsRightOnly(spec)
+    ? await countAll(engine, rightOnlyEntries(join), { rightOnly: "count(*)" })
+    : { rightOnly: 0 };
   return { rows: leftIndex.matched + added + rightOnly + (how === "left" || how === "full" ? unmatched : 0), added };
 }
 

@@ -17,7 +17,11 @@ export interface Indexed extends Sides {
 const MATCH: Column = { name: "_match", type: "text" };
 
 /** The left rows that have a partner, or those that have none. `keys` can narrow the index. */
-export function leftRowsWhere({ left, leftIndex }: Indexed, matched: boolean, keys: string = leftIndex.relation): string {
+export function leftRowsWhere(
+  { left, leftIndex }: Indexed,
+  matched: boolean,
+  keys: string = leftIndex.relation,
+): string {
   const wanted = `${matched ? "" : "NOT "}k.__matched AND ${sameWrittenKey(left, "l", "k")}`;
   return `(SELECT * FROM ${left.table.relation} AS l WHERE EXISTS (SELECT 1 FROM ${keys} AS k WHERE ${wanted}))`;
 }
@@ -38,7 +42,9 @@ function filled(column: Column, from: Column | undefined, alias: string, dialect
 
 /** Every left key as written, with the taken values of each of its partners. */
 function partners(join: Indexed, slots: readonly Slot[], withUnmatched: boolean): string {
-  const taken = slots.flatMap(({ left, right }, at) => (right && !left ? [`, r.${quoteName(right.name)} AS __taken_${at}`] : []));
+  const taken = slots.flatMap(({ left, right }, at) =>
+    right && !left ? [`, r.${quoteName(right.name)} AS __taken_${at}`] : [],
+  );
   const right = `SELECT i.__key, i.__right${taken.join("")} FROM ${join.rightIndex.relation} AS i JOIN ${join.right.table.relation} AS r ON r.${ORDER} = i.__right`;
   return `(SELECT ${nameList(join.left.key, "k")}, p.* FROM ${join.leftIndex.relation} AS k ${withUnmatched ? "LEFT" : "INNER"} JOIN (${right}) AS p ON k.__key = p.__key)`;
 }
@@ -46,7 +52,11 @@ function partners(join: Indexed, slots: readonly Slot[], withUnmatched: boolean)
 async function filteredLeft(engine: Engine, join: Indexed, matched: boolean): Promise<Table> {
   const { table } = join.left;
   const list = nameList([...table.columns, ...carriedNames(table).map((name) => ({ name }))]);
-  return { ...table, keepWhole: false, ...(await engine.store(`SELECT ${list} FROM ${leftRowsWhere(join, matched)} ORDER BY ${ORDER}`)) };
+  return {
+    ...table,
+    keepWhole: false,
+    ...(await engine.store(`SELECT ${list} FROM ${leftRowsWhere(join, matched)} ORDER BY ${ORDER}`)),
+  };
 }
 
 /** The joined rows: in the left table's order, with right-only rows after them. */
@@ -61,9 +71,13 @@ export async function joinedRows(engine: Engine, spec: JoinSpec, join: Indexed):
   const multiplies = spec.duplicates === "all";
   // A record's name must stay on exactly one row.
   const records = multiplies || keepsRightOnly(spec) ? undefined : left.table.records;
-  const travelling = carriedNames({ ...left.table, lineage, records }).flatMap((name) => (name === ORDER ? [] : [{ name }]));
+  const travelling = carriedNames({ ...left.table, lineage, records }).flatMap((name) =>
+    name === ORDER ? [] : [{ name }],
+  );
 
-  const own = slots.map(({ column, left: from }, at) => (from ? filled(column, from, "l", dialect) : `p.__taken_${at} AS ${quoteName(column.name)}`));
+  const own = slots.map(({ column, left: from }, at) =>
+    from ? filled(column, from, "l", dialect) : `p.__taken_${at} AS ${quoteName(column.name)}`,
+  );
   const branches = [
     `SELECT ${[...own, ...travelling.map((each) => nameList([each], "l"))].join(", ")},
        CASE WHEN p.__right IS NULL THEN 'left' ELSE 'both' END AS _match, l.${ORDER} AS __left, p.__right

@@ -60,8 +60,10 @@ export async function keyRuleFor(
   country?: string,
 ): Promise<KeyRule> {
   const nested = columns.find(({ type }) => type === "json");
-  if (nested) throw new OnefoldError("usage", `the key ${nested.name} holds JSON. Use an unnest step to join on its items.`);
-  if (normalize === undefined) return columns.every(isNumeric) && columns.some(({ type }) => type === "decimal") ? number : asWritten;
+  if (nested)
+    throw new OnefoldError("usage", `the key ${nested.name} holds JSON. Use an unnest step to join on its items.`);
+  if (normalize === undefined)
+    return columns.every(isNumeric) && columns.some(({ type }) => type === "decimal") ? number : asWritten;
   return typeof normalize === "string" ? RULES[normalize](country) : patternRule(normalize.pattern);
 }
 

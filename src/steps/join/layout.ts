@@ -29,11 +29,16 @@ export function layoutOf(spec: JoinSpec, sides: Sides): Slot[] {
     const twin = keepsRightOnly(spec) ? right.key.find((each) => mergedWith(each, sides) === column) : undefined;
     if (!twin) return { column, left: column };
     const both = [column, twin];
-    return { column: { ...column, scale: undefined, ...commonType(both), origins: originsOf(both) }, left: column, right: twin };
+    return {
+      column: { ...column, scale: undefined, ...commonType(both), origins: originsOf(both) },
+      left: column,
+      right: twin,
+    };
   });
   const taken = takenColumns(spec, sides);
   const prefix = right.name.replace(".", "_");
-  const isFree = (column: Column): boolean => !findColumn(left.table.columns, column.name) && right.table.columns.includes(column);
+  const isFree = (column: Column): boolean =>
+    !findColumn(left.table.columns, column.name) && right.table.columns.includes(column);
   const wanted = taken.map((column) => (isFree(column) ? column.name : `${prefix}__${column.name}`));
   const names = uniqueNames([...left.table.columns.map(({ name }) => name), ...wanted]).slice(own.length);
   return [...own, ...taken.map((column, at) => ({ column: { ...column, name: names[at] }, right: column }))];

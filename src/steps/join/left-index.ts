@@ -21,7 +21,9 @@ export interface LeftIndex {
 
 /** SQL that is true where two relations hold the same left key, as written. Empty keys are the same too. */
 export function sameWrittenKey({ key }: Side, one: string, other: string): string {
-  return key.map(({ name }) => `${one}.${quoteName(name)} IS NOT DISTINCT FROM ${other}.${quoteName(name)}`).join(" AND ");
+  return key
+    .map(({ name }) => `${one}.${quoteName(name)} IS NOT DISTINCT FROM ${other}.${quoteName(name)}`)
+    .join(" AND ");
 }
 
 export async function indexLeft(engine: Engine, { left, rules }: Sides, right: RightIndex): Promise<LeftIndex> {

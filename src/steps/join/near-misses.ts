@@ -6,7 +6,8 @@ const NUMBER_REACH = 2;
 /** A longer key has too many one-edit neighbours to be worth listing. */
 const LONGEST_TEXT = 64;
 
-const asNumber = (dialect: Dialect): string => `CASE WHEN ${dialect.matches("__key", WHOLE_NUMBER)} THEN TRY_CAST(__key AS BIGINT) END`;
+const asNumber = (dialect: Dialect): string =>
+  `CASE WHEN ${dialect.matches("__key", WHOLE_NUMBER)} THEN TRY_CAST(__key AS BIGINT) END`;
 
 function nearNumbers(wanted: string, known: string, dialect: Dialect): string {
   const around = `SELECT __key, ${asNumber(dialect)} AS __number, ${dialect.series(`${-NUMBER_REACH}`, `${NUMBER_REACH}`)} AS __step FROM ${wanted}`;

@@ -14,11 +14,16 @@ const ANYWHERE: Dialling = { countryCode: "", exitCode: "00", trunkCode: "" };
 async function diallingIn(country: string): Promise<Dialling> {
   const { getCountryCallingCode, isSupportedCountry, Metadata } = await import("libphonenumber-js/min");
   const code = country.toUpperCase();
-  if (!isSupportedCountry(code)) throw new OnefoldError("usage", `country ${country} is not known. Use a code such as GB.`);
+  if (!isSupportedCountry(code))
+    throw new OnefoldError("usage", `country ${country} is not known. Use a code such as GB.`);
   const metadata = new Metadata();
   metadata.selectNumberingPlan(code);
   const plan = metadata.numberingPlan as unknown as { IDDPrefix(): string; nationalPrefix(): string | undefined };
-  return { countryCode: getCountryCallingCode(code), exitCode: plan.IDDPrefix(), trunkCode: plan.nationalPrefix() || "" };
+  return {
+    countryCode: getCountryCallingCode(code),
+    exitCode: plan.IDDPrefix(),
+    trunkCode: plan.nationalPrefix() || "",
+  };
 }
 
 /** Reads a phone number as its digits, and a national one of `country` as its international form. */

@@ -31,7 +31,9 @@ async function repeatedKeyError(engine: Engine, { right }: Sides, keyed: string)
      ) WHERE __rank <= 3 ORDER BY __first, __rank`,
   );
   const lines = [...new Set(rows.map((row) => row.__first))].map((first) => {
-    const spellings = rows.filter((row) => row.__first === first).map((row) => `${quoted(row.__written)} (${placeOfRow(row)})`);
+    const spellings = rows
+      .filter((row) => row.__first === first)
+      .map((row) => `${quoted(row.__written)} (${placeOfRow(row)})`);
     return `\n  ${listed(spellings)}`;
   });
   return new OnefoldError(
@@ -46,7 +48,9 @@ export async function indexRight(engine: Engine, spec: JoinSpec, sides: Sides): 
   const { dialect } = engine;
   const { right, rules } = sides;
   const [key, written] = [keyOf(right, rules, dialect), writtenKeyOf(right, dialect)];
-  const stored = await engine.store(`SELECT ${ORDER} AS __right, ${key} AS __key, ${written} AS __written FROM ${right.table.relation}`);
+  const stored = await engine.store(
+    `SELECT ${ORDER} AS __right, ${key} AS __key, ${written} AS __written FROM ${right.table.relation}`,
+  );
   const { keyed, keys, unreadable } = await countAll(engine, stored.relation, {
     keyed: "count(__key)",
     keys: "count(DISTINCT __key)",

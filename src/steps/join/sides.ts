@@ -20,7 +20,12 @@ export interface Sides {
   readonly rules: readonly KeyRule[];
 }
 
-export function rulesFor(normalize: JoinSpec["normalize"], left: Side, right: Side, country?: string): Promise<KeyRule[]> {
+export function rulesFor(
+  normalize: JoinSpec["normalize"],
+  left: Side,
+  right: Side,
+  country?: string,
+): Promise<KeyRule[]> {
   return Promise.all(left.key.map((column, at) => keyRuleFor(normalize, [column, right.key[at]], country)));
 }
 
@@ -43,12 +48,18 @@ function together(parts: readonly string[], dialect: Dialect): string {
 
 /** SQL for the whole key as it is compared: null where any part is empty or unreadable. */
 export function keyOf({ key }: Side, rules: readonly KeyRule[], dialect: Dialect): string {
-  return together(key.map((column, at) => comparedKey(quoteName(column.name), column, rules[at], dialect)), dialect);
+  return together(
+    key.map((column, at) => comparedKey(quoteName(column.name), column, rules[at], dialect)),
+    dialect,
+  );
 }
 
 /** SQL for the whole key as it is written: null where any part is empty. */
 export function writtenKeyOf({ key }: Side, dialect: Dialect): string {
-  return together(key.map((column) => trimmedKey(quoteName(column.name), column, dialect)), dialect);
+  return together(
+    key.map((column) => trimmedKey(quoteName(column.name), column, dialect)),
+    dialect,
+  );
 }
 
 export function keyNames({ key }: Side): string {

@@ -15,14 +15,22 @@ interface Unmatched {
   readonly known: string;
 }
 
-async function withSuggestions(engine: Engine, join: Indexed, { side, rows, relation, known }: Unmatched, limit?: number): Promise<Table> {
+async function withSuggestions(
+  engine: Engine,
+  join: Indexed,
+  { side, rows, relation, known }: Unmatched,
+  limit?: number,
+): Promise<Table> {
   const { table } = side;
   const name = uniqueNames([...table.columns.map((column) => column.name), "potential_matches"])[table.columns.length];
   const columns: Column[] = [...table.columns, { name, type: "text" }];
-  if (rows === 0) return { ...emptyTable([...columns, ...table.lineage], engine.dialect), columns, lineage: table.lineage };
+  if (rows === 0)
+    return { ...emptyTable([...columns, ...table.lineage], engine.dialect), columns, lineage: table.lineage };
 
   const first = limit === undefined ? "" : ` ORDER BY ${ORDER} LIMIT ${limit}`;
-  const keyed = await engine.store(`SELECT *, ${keyOf(side, join.rules, engine.dialect)} AS __key FROM (SELECT ${nameList(table.columns)}, ${carried(table)} FROM ${relation}${first})`);
+  const keyed = await engine.store(
+    `SELECT *, ${keyOf(side, join.rules, engine.dialect)} AS __key FROM (SELECT ${nameList(table.columns)}, ${carried(table)} FROM ${relation}${first})`,
+  );
   const stored = await engine.store(
     `SELECT ${nameList(table.columns, "u")}, n.__nearest AS ${quoteName(name)}, ${carried(table, "u")}
      FROM ${keyed.relation} AS u LEFT JOIN ${await nearMisses(engine, keyed.relation, known)} AS n ON u.__key = n.__key ORDER BY u.${ORDER}`,
@@ -36,10 +44,18 @@ export function unmatchedParts(engine: Engine, join: Indexed): Record<string, Pa
   return {
     unmatched(limit) {
       // The first rows can only be of the keys that appear first.
-      const keys = limit === undefined ? undefined : `(SELECT * FROM ${leftIndex.relation} WHERE NOT __matched ORDER BY __first LIMIT ${limit})`;
+      const keys =
+        limit === undefined
+          ? undefined
+          : `(SELECT * FROM ${leftIndex.relation} WHERE NOT __matched ORDER BY __first LIMIT ${limit})`;
       const known = `(SELECT __key, __written, __right AS __entry FROM ${rightIndex.relation})`;
       const rows = left.table.rows - leftIndex.matched;
-      return withSuggestions(engine, join, { side: left, rows, relation: leftRowsWhere(join, false, keys), known }, limit);
+      return withSuggestions(
+        engine,
+        join,
+        { side: left, rows, relation: leftRowsWhere(join, false, keys), known },
+        limit,
+      );
     },
     async unmatchedRight(limit) {
       const allMatched = rightIndex.rows === leftIndex.matchedKeys;
