@@ -17,6 +17,17 @@ export class OnefoldError extends Error {
   }
 }
 
+/** The other system is down or gives no answer. Only this lets `onUnreachable: useLast` use a source's last copy. */
+export class UnreachableError extends OnefoldError {
+  constructor(message: string, options?: ErrorOptions) {
+    super("io", message, options);
+  }
+}
+
+export function isUnreachable(error: unknown): boolean {
+  return error instanceof UnreachableError || (error instanceof OnefoldError && isUnreachable(error.cause));
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
