@@ -1,0 +1,150 @@
+/**
+ * What a resolve step keeps in a run's folder. A record is known throughout by its position among the step's
+ * records, from 0, which is also its index in the look-up index. Files in order of position are read a row group at a
+ * time, so a filter on `_record` or `left` is as good as an index. A table or file with no rows is not written.
+ *
+ * | File | Order | Holds |
+ * |---|---|---|
+ * | `STEP.parquet` | first record | The golden table, after the step's own `where`, `select` and so on |
+ * | `STEP.members.parquet` | position | The public columns and `_record` |
+ * | `STEP.records.parquet` | position | `entity_id`, the values, `_source`, `_file`, `_row` and `_record` |
+ * | `STEP.review.parquet` | most valuable first | The public columns, `_left_record`, `_right_record`, `_left_entity`, `_right_entity` |
+ * | `STEP.changes.parquet`, `STEP.history.parquet` | `sequence` | The public columns |
+ * | `STEP-links.parquet` | `left` | `left`, `right`, `matched_by`, `score`: a spanning tree of each entity |
+ * | `STEP-winners.parquet` | none | Provenance, one row for each entity of several records; see `readProvenance` |
+ * | `STEP-resolution.json`, `STEP-model.json`, `STEP-index.bin` | | See `readResolution`, `readModel`, `readIndex` |
+ *
+ * `STEP.provenance` has a row for every golden value, so only its first rows are kept.
+ * The history is also the id map. An id that is in no member's row was last mentioned either as the `previous_id` of a
+ * `merged` row, and then leads to that row's `entity_id` (which may have merged again), or in a `retired` row.
+ */
+import { existsSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import type { Field } from "../core/field-kinds.js";
+import type { Column } from "../core/table.js";
+import type { LocalEngine } from "../engines/duckdb/engine.js";
+import { parquetRelation } from "../engines/duckdb/parquet.js";
+import type { LookupIndex, Model, Placeholder } from "../matching/index.js";
+import { nodeFilePath } from "./run-folder.js";
+
+/** The lineage column of `members` and `records` that holds a record's position. */
+export const POSITION = "_record";
+
+/** What `rule` says of a value that a steward pinned. */
+export const PIN_RULE = "pin";
+
+export interface ResolvedSource {
+  /** As in record names. Its place in the list is its source index in the model, and its precedence in a tie. */
+  readonly name: string;
+  /** Without a key its records are named by content, and cannot be the subject of a decision. */
+  readonly keyed: boolean;
+  readonly records: number;
+}
+
+export interface GoldenColumn extends Column {
+  /** The survivorship rule's name, such as `mostCommon` or `latest`. */
+  readonly rule: string;
+  /** The column that `latest` orders by, or the sources that `prefer` lists. */
+  readonly by?: readonly string[];
+  /** Columns that come from one record, as the parts of a name do. It includes this one. */
+  readonly together?: readonly string[];
+}
+
+export interface KeptResolution {
+  readonly sources: readonly ResolvedSource[];
+  readonly fields: readonly Field[];
+  /** The value columns of `records`, which are also those of a golden record. */
+  readonly columns: readonly GoldenColumn[];
+  /** Input columns that go by another name in `records`, such as `{ surname: "last_name" }`. */
+  readonly aliases: Readonly<Record<string, string>>;
+  /** The revision of the decisions that the run obeyed. */
+  readonly revision: number;
+  /** The pins whose records were there, oldest first. */
+  readonly pins: readonly { readonly number: number; readonly column: string; readonly record: number }[];
+  readonly placeholders: readonly Placeholder[];
+  /** Counts of scored pairs in 50 equal bins from 0 to 1. */
+  readonly histogram: readonly number[];
+  readonly comparedPairs: number;
+}
+
+/** Where one golden value came from. Only the rule `all` has several records, and a null has none. */
+export interface ValueProvenance {
+  readonly column: string;
+  readonly rule: string;
+  readonly records: readonly number[];
+}
+
+export const linksPath = (folder: string, step: string): string => nodeFilePath(folder, step, "links.parquet");
+export const winnersPath = (folder: string, step: string): string => nodeFilePath(folder, step, "winners.parquet");
+const resolutionPath = (folder: string, step: string): string => nodeFilePath(folder, step, "resolution.json");
+const modelPath = (folder: string, step: string): string => nodeFilePath(folder, step, "model.json");
+const indexPath = (folder: string, step: string): string => nodeFilePath(folder, step, "index.bin");
+
+/** The column of the winners file for the golden column at this place. It holds a position, or a JSON array of them. */
+export const winnerColumn = (place: number): string => `__winner_${place}`;
+
+export function readResolution(folder: string, step: string): KeptResolution {
+  return JSON.parse(readFileSync(resolutionPath(folder, step), "utf8"));
+}
+
+export function readModel(folder: string, step: string): Model {
+  return JSON.parse(readFileSync(modelPath(folder, step), "utf8"));
+}
+
+const WORD_BYTES = 8;
+const padded = (length: number): number => Math.ceil(length / WORD_BYTES) * WORD_BYTES;
+
+/** The file is the length of a JSON table of contents, that table, and each part, all starting on a whole word. */
+function indexPieces(index: LookupIndex): Uint8Array[] {
+  const contents = Buffer.from(JSON.stringify(Object.entries(index).map(([name, part]) => [name, part.length])));
+  const header = Buffer.alloc(WORD_BYTES);
+  header.writeUInt32LE(contents.length);
+  const padding = ({ length }: Uint8Array): Uint8Array => new Uint8Array(padded(length) - length);
+  return [header, contents, ...Object.values(index)].flatMap((piece) => [piece, padding(piece)]);
+}
+
+/** Nothing, where the run's engine built no index. */
+export function readIndex(folder: string, step: string): LookupIndex | undefined {
+  const path = indexPath(folder, step);
+  if (!existsSync(path)) return undefined;
+  const file = readFileSync(path);
+  const length = file.readUInt32LE();
+  const contents: [string, number][] = JSON.parse(file.toString("utf8", WORD_BYTES, WORD_BYTES + length));
+  const index: Record<string, Uint8Array> = {};
+  let start = WORD_BYTES + padded(length);
+  for (const [name, bytes] of contents) {
+    index[name] = new Uint8Array(file.buffer, file.byteOffset + start, bytes);
+    start += padded(bytes);
+  }
+  return index;
+}
+
+export async function writeResolution(
+  folder: string,
+  step: string,
+  { resolution, model, index }: { resolution: KeptResolution; model: Model; index?: LookupIndex },
+): Promise<void> {
+  await Promise.all([
+    writeFile(resolutionPath(folder, step), JSON.stringify(resolution)),
+    writeFile(modelPath(folder, step), JSON.stringify(model)),
+    index && writeFile(indexPath(folder, step), indexPieces(index)),
+  ]);
+}
+
+/** The origin of each golden value of an entity, given its records' positions. A lone record gives every value. */
+export async function readProvenance(
+  local: LocalEngine,
+  { folder, step }: { folder: string; step: string },
+  entity: { id: string; records: readonly number[] },
+): Promise<ValueProvenance[]> {
+  const { columns, pins } = readResolution(folder, step);
+  const query = `SELECT * FROM ${parquetRelation(winnersPath(folder, step))} WHERE entity_id = $1`;
+  const [winners] = entity.records.length > 1 ? await local.query(query, [entity.id]) : [];
+  return columns.map(({ name, rule }, place) => {
+    const records: number[] = winners
+      ? [JSON.parse(String(winners[winnerColumn(place)])) ?? []].flat()
+      : [...entity.records];
+    const isPinned = pins.some((pin) => pin.column === name && records.includes(pin.record));
+    return { column: name, rule: isPinned ? PIN_RULE : rule, records };
+  });
+}
