@@ -3,12 +3,14 @@ import { Command, CommanderError } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { OnefoldError } from "../core/errors.js";
 import { checkCommand } from "./commands/check.js";
+import { demoCommand } from "./commands/demo.js";
 import { joinCommand } from "./commands/join.js";
 import { runCommand } from "./commands/run.js";
 import { reportFailure } from "./failure.js";
 
 /** Each adds its command to the program. What a command runs is imported in its action, to keep start-up short. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
+  demoCommand,
   // Running
   runCommand,
   checkCommand,

@@ -33,7 +33,9 @@ export function nearest(name: string, known: readonly string[]): string | undefi
   let fewestEdits = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of known) {
     const edits = distance(name.toLowerCase(), candidate.toLowerCase());
-    if (edits < fewestEdits && edits < name.length) [best, fewestEdits] = [candidate, edits];
+    // Among equals the nearer length wins, as a swap of two letters counts as two edits here.
+    const isCloser = edits < fewestEdits || (edits === fewestEdits && best && candidate.length === name.length);
+    if (isCloser && edits < name.length) [best, fewestEdits] = [candidate, edits];
   }
   return best;
 }
