@@ -12,4 +12,5 @@ export interface RawTable {
   readonly rejects: readonly Rejects[];
 }
 
-export type SourceReader = (node: SourceNode, context: RunContext) => Promise<RawTable>;
+/** `since` is for an incremental source: the least cursor value to fetch, spelt as the source spells it. */
+export type SourceReader = (node: SourceNode, context: RunContext, since?: string) => Promise<RawTable>;
