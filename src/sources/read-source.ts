@@ -9,6 +9,7 @@ import type { SourceReader } from "./source.js";
 const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
   file: async () => (await import("./file/read-files.js")).readFiles,
   text: async () => (await import("./text.js")).readCsvText,
+  rows: async () => (await import("./json/read-rows.js")).readRows,
 };
 
 /** Reads a source and gives it its declared columns. The result is in the local engine. */

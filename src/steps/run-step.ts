@@ -13,6 +13,7 @@ const STEPS: Partial<Record<StepKind, () => Promise<Step>>> = {
     table: { ...(await context.table(node.inputs[0])), keepWhole: false },
   }),
   union: async () => unionStep,
+  unnest: async () => (await import("./unnest.js")).unnestStep,
   sql: async () => sqlStep,
   join: async () => (await import("./join/join.js")).joinStep,
 };

@@ -62,7 +62,7 @@ function merged(group: readonly Column[]): Column {
   return { name: group[0].name, ...type, declared, origins: originsOf(group) };
 }
 
-function driftOf(column: Column, layers: readonly Layer[]): Stacked["drift"] {
+export function driftOf(column: Column, layers: readonly Layer[]): Stacked["drift"] {
   const found = layers.map(({ name, table }) => ({ name, type: findColumn(table.columns, column.name)?.type }));
   const lacking = found.flatMap(({ name, type }) => (type ? [] : [name]));
   const typed = found.flatMap(({ name, type }) => (type ? [`${type} in ${name}`] : []));

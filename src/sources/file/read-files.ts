@@ -14,6 +14,8 @@ const delimited = async (): Promise<FormatReader> => (await import("./delimited/
 const FORMATS: Partial<Record<FileFormat, () => Promise<FormatReader>>> = {
   csv: delimited,
   tsv: delimited,
+  json: async () => (await import("../json/read-json.js")).readJson,
+  jsonl: async () => (await import("../json/read-json.js")).readJsonLines,
 };
 
 /** Neighbouring files of one format go to their reader together. */
