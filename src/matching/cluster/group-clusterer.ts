@@ -1,0 +1,216 @@
+import { PairList } from "../arrays.js";
+import { type Model, probabilityOf, weightOf } from "../model/model.js";
+import { Scorer } from "../model/scorer.js";
+import { compareRecords, lotOf, type Records } from "../records/records.js";
+import { MATCHED_BY, type PairDecision, type ScoredPairs } from "../types.js";
+import { Clusters, type Forest } from "./clusters.js";
+import { CLUSTERS_DISAGREE, DECIDED, holdingRelation, RIVAL, UNCERTAIN } from "./guards.js";
+import { Pooling } from "./pooling.js";
+
+export const [EXACT, FUZZY, DECISION] = (["exact", "fuzzy", "decision"] as const).map((name) =>
+  MATCHED_BY.indexOf(name),
+);
+const T = (globalThis as any).T ?? {};
+
+/** Scored pairs, with `same` decisions first. */
+export interface Edges extends ScoredPairs {
+  /** How many are decisions. */
+  readonly decided: number;
+  /** Each one's weight before its rivals were considered. */
+  readonly ownWeight: Float32Array;
+  /** Written here: its kind of link if it joined two clusters, and the score of that link or of its review. */
+  readonly kind: Uint8Array;
+  readonly score: Float32Array;
+}
+
+export interface ClusterInput {
+  readonly model: Model;
+  readonly records: Records;
+  readonly decisions: readonly PairDecision[];
+  readonly edges: Edges;
+  readonly forest: Forest;
+  /** Written here: how each record's first link, which is its strongest, was made. */
+  readonly matchedBy: Uint8Array;
+  readonly score: Float32Array;
+}
+
+/** Rounding to 32 bits must not put a score that is exactly at a threshold below it. */
+const ROUNDING = 1e-5;
+
+/** Clusters one connected group of pairs at a time, strongest pair first. */
+export class GroupClusterer {
+  /** The edges to review, each with its reason. */
+  readonly review = new PairList();
+  private readonly scorer: Scorer;
+  private readonly clusters: Clusters;
+  private readonly pooling: Pooling;
+  private readonly mergeWeight: number;
+  private readonly reviewWeight: number;
+  /** For two clusters that were weighed and left apart, how many records they had then. */
+  private readonly weighed = new Map<number, number>();
+  private readonly queued = new Set<number>();
+
+  constructor(private readonly input: ClusterInput) {
+    const { model, records, forest, decisions } = input;
+    this.scorer = new Scorer(model, records);
+    this.clusters = new Clusters(model, records, forest, decisions);
+    this.pooling = new Pooling(this.scorer, forest, (record) => lotOf(records, record));
+    this.mergeWeight = Math.min(29, weightOf(model.settings.mergeAt)) - ROUNDING;
+    this.reviewWeight = Math.min(29, weightOf(model.settings.reviewAt)) - ROUNDING;
+  }
+
+  /** Clusters the group whose edges are `order[start..end)`, and which has `size` records. */
+  cluster(order: Uint32Array, start: number, end: number, size: number): void {
+    const { weight } = this.input.edges;
+    this.sort(order, start, end);
+    // Where every record matches every other, there is nothing left to weigh.
+    const isUnanimous = end - start === (size * (size - 1)) / 2 && weight[order[end - 1]] >= this.mergeWeight;
+    let apart = size;
+    for (let at = start; at < end && apart > 1 && weight[order[at]] >= this.mergeWeight; at++)
+      if (this.joinStrong(order[at], isUnanimous)) apart--;
+    if (this.weighed.size > 0) this.weighed.clear();
+    for (let round = 0, before = size; this.scorer.isLearned && round < 3 && apart < before; round++) {
+      before = apart;
+      for (let at = start; at < end && apart > 1; at++) if (this.joinPooled(order[at])) apart--;
+    }
+    for (let at = start; at < end && apart > 1; at++) this.queue(order[at]);
+    if (this.weighed.size > 0) this.weighed.clear();
+    if (this.queued.size > 0) this.queued.clear();
+    this.clusters.finishGroup();
+  }
+
+  private readonly byStrength = (first: number, second: number): number => {
+    const { edges, records } = this.input;
+    const { weight, decided } = edges;
+    if (first < decided !== second < decided) return first - second;
+    if (weight[first] !== weight[second]) return weight[second] - weight[first];
+    return (
+      compareRecords(records, this.endOf(first, -1), this.endOf(second, -1)) ||
+      compareRecords(records, this.endOf(first, 1), this.endOf(second, 1))
+    );
+  };
+
+  /** The earlier (-1) or later (1) record of an edge, in an order that does not depend on the rows'. */
+  private endOf(edge: number, which: number): number {
+    const { left, right } = this.input.edges;
+    return compareRecords(this.input.records, left[edge], right[edge]) * which > 0 ? left[edge] : right[edge];
+  }
+
+  private sort(order: Uint32Array, start: number, end: number): void {
+    if (end - start > 24) {
+      order.set(order.slice(start, end).sort(this.byStrength), start);
+      return;
+    }
+    for (let i = start + 1; i < end; i++) {
+      const edge = order[i];
+      let place = i;
+      for (; place > start && this.byStrength(edge, order[place - 1]) < 0; place--) order[place] = order[place - 1];
+      order[place] = edge;
+    }
+  }
+
+  private joinStrong(edge: number, isUnanimous: boolean): boolean {
+    const { left, right, weight, decided } = this.input.edges;
+    const a = this.clusters.rootOf(left[edge]);
+    const b = this.clusters.rootOf(right[edge]);
+    if (a === b) return false;
+    const rule = this.clusters.forbids(a, b);
+    if (edge < decided) return rule !== DECIDED && this.link(edge, a, b, DECISION, 1);
+    if (rule >= 0) return false;
+    if (weight[edge] === Number.POSITIVE_INFINITY) return this.link(edge, a, b, EXACT, 1);
+    const { sizes } = this.input.forest;
+    if (!isUnanimous && sizes[a] + sizes[b] > 2) {
+      if (!this.weigh(edge, a, b)) return false;
+      const lift = weight[edge] - this.input.edges.ownWeight[edge];
+      if (
+        this.pooling.pooled + lift < (this.scorer.isLearned ? (T.hold ?? 0) : this.reviewWeight) ||
+        (lift <= 0 && this.pooling.mean < (T.mean ?? 0))
+      )
+        return false;
+    }
+    return this.link(edge, a, b, FUZZY, probabilityOf(weight[edge]));
+  }
+
+  /** Joins two clusters that no one pair of records is enough for, if all their evidence together is. */
+  private joinPooled(edge: number): boolean {
+    const { left, right, weight, ownWeight } = this.input.edges;
+    const a = this.clusters.rootOf(left[edge]);
+    const b = this.clusters.rootOf(right[edge]);
+    const { sizes } = this.input.forest;
+    if (
+      a === b ||
+      sizes[a] + sizes[b] === 2 ||
+      weight[edge] < (T.low ?? -6) ||
+      this.clusters.forbids(a, b) >= 0 ||
+      !this.weigh(edge, a, b)
+    )
+      return false;
+    const pooled =
+      this.pooling.pooled +
+      Math.min(0, weight[edge] - ownWeight[edge]) +
+      (T.size ?? 0) * Math.log2(sizes[a] * sizes[b]);
+    return (
+      pooled >= this.mergeWeight &&
+      this.pooling.mean >= (T.mean2 ?? 0) &&
+      this.link(edge, a, b, FUZZY, probabilityOf(pooled))
+    );
+  }
+
+  /** Weighs two clusters, unless that was done when they were nearly as they are now. */
+  private weigh(edge: number, a: number, b: number): boolean {
+    const { sizes } = this.input.forest;
+    const key = this.keyOf(a, b);
+    if (sizes[a] + sizes[b] <= 1.25 * (this.weighed.get(key) ?? 0)) return false;
+    this.weighed.set(key, sizes[a] + sizes[b]);
+    this.pooling.weigh(this.endOf(edge, -1), this.endOf(edge, 1));
+    return true;
+  }
+
+  private keyOf(a: number, b: number): number {
+    return Math.min(a, b) * this.input.records.count + Math.max(a, b);
+  }
+
+  private link(edge: number, a: number, b: number, kind: number, score: number): true {
+    const { edges } = this.input;
+    // The order decides which root survives and how the rings join, so it must not come from the rows'.
+    if (this.endOf(edge, -1) === edges.left[edge]) this.clusters.join(a, b);
+    else this.clusters.join(b, a);
+    edges.kind[edge] = kind;
+    edges.score[edge] = score;
+    this.noteLink(edges.left[edge], kind, score);
+    this.noteLink(edges.right[edge], kind, score);
+    return true;
+  }
+
+  private noteLink(record: number, kind: number, score: number): void {
+    if (this.input.matchedBy[record] !== 0) return;
+    this.input.matchedBy[record] = kind;
+    this.input.score[record] = score;
+  }
+
+  /** Queues the strongest doubtful pair between two clusters. */
+  private queue(edge: number): void {
+    const { edges } = this.input;
+    const a = this.clusters.rootOf(edges.left[edge]);
+    const b = this.clusters.rootOf(edges.right[edge]);
+    if (a === b || this.queued.has(this.keyOf(a, b))) return;
+    const reason = this.reasonToReview(edge, this.clusters.forbids(a, b));
+    if (reason < 0) return;
+    this.queued.add(this.keyOf(a, b));
+    if (reason === DECIDED) return;
+    edges.score[edge] = probabilityOf(edges.weight[edge]);
+    this.review.push(edge, reason);
+  }
+
+  private reasonToReview(edge: number, rule: number): number {
+    const { left, right, weight, ownWeight } = this.input.edges;
+    if (rule === DECIDED) return DECIDED;
+    if (weight[edge] >= this.mergeWeight) return rule >= 0 ? rule : CLUSTERS_DISAGREE;
+    if (ownWeight[edge] >= this.mergeWeight) return rule >= 0 ? rule : RIVAL;
+    this.scorer.odds(left[edge], right[edge]);
+    const relation = rule >= 0 ? -1 : holdingRelation(this.scorer);
+    if (relation >= 0) return relation;
+    if (weight[edge] < this.reviewWeight) return -1;
+    return rule >= 0 ? rule : UNCERTAIN;
+  }
+}

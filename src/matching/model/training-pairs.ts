@@ -1,0 +1,113 @@
+import type { Comparer } from "../compare/comparer.js";
+import { compareRecords, lotOf, type Records, sampleRecords } from "../records/records.js";
+import type { PairDecision, Pairs } from "../types.js";
+import type { Outcomes } from "./likelihood.js";
+
+const CANDIDATE_SAMPLE = 24_000;
+const RANDOM_SAMPLE = 8000;
+
+/** Pairs with their outcomes. */
+export interface ComparedPairs extends Pairs, Outcomes {
+  readonly count: number;
+}
+
+export interface TrainingPairs {
+  /** A sample of the pairs that blocking found. Decided pairs come last. */
+  readonly candidates: ComparedPairs;
+  /** How many of those pairs each one in the sample stands for. */
+  readonly scale: number;
+  /** For each decided pair, whether it is the same. */
+  readonly labels: readonly boolean[];
+  /** Pairs taken at random from all that could be compared. */
+  readonly random: ComparedPairs;
+  /** How many such pairs there are. */
+  readonly possible: number;
+  /** By source, how many records it has. */
+  readonly sourceSizes: readonly number[];
+}
+
+type Pair = readonly [left: number, right: number];
+
+function compareAll(comparer: Comparer, pairs: readonly Pair[]): ComparedPairs {
+  const width = comparer.levels.length;
+  const levels = new Int8Array(pairs.length * width);
+  const commonness = new Float64Array(levels.length);
+  const leastChance = new Float64Array(levels.length);
+  const [left, right] = [new Uint32Array(pairs.length), new Uint32Array(pairs.length)];
+  for (let pair = 0, at = 0; pair < pairs.length; pair++) {
+    left[pair] = pairs[pair][0];
+    right[pair] = pairs[pair][1];
+    comparer.compare(left[pair], right[pair]);
+    for (let index = 0; index < width; index++, at++) {
+      levels[at] = comparer.levels[index];
+      commonness[at] = comparer.commonness[index];
+      leastChance[at] = comparer.leastChance[index];
+    }
+  }
+  return { count: pairs.length, left, right, levels, commonness, leastChance };
+}
+
+/** Puts pairs in an order that does not depend on the rows', so that sums over them come out the same to the last bit. */
+function inFixedOrder(records: Records, pairs: readonly Pair[]): Pair[] {
+  return pairs
+    .map((pair): Pair => (compareRecords(records, pair[0], pair[1]) < 0 ? pair : [pair[1], pair[0]]))
+    .sort((a, b) => compareRecords(records, a[0], b[0]) || compareRecords(records, a[1], b[1]));
+}
+
+/** Every candidate of a share of the records, so that each of those meets all its rivals. */
+function sampleCandidates(records: Records, candidates: readonly Int32Array[], share: number): Pair[] {
+  const limit = share * 2 ** 32;
+  const isDrawn = new Uint8Array(records.count);
+  for (let record = 0; record < records.count; record++) isDrawn[record] = Number(lotOf(records, record) < limit);
+  const sample: Pair[] = [];
+  for (const pairs of candidates) {
+    for (let at = 0; at < pairs.length; at += 2)
+      if (isDrawn[pairs[at]] | isDrawn[pairs[at + 1]]) sample.push([pairs[at], pairs[at + 1]]);
+  }
+  return inFixedOrder(records, sample);
+}
+
+function randomPairs(records: Records, distinct: readonly number[]): Pair[] {
+  const { sources } = records;
+  const sample = sampleRecords(records, RANDOM_SAMPLE / 2);
+  const pairs: Pair[] = [];
+  for (let step = 1; step < Math.min(sample.length, 128) && pairs.length < RANDOM_SAMPLE; step++) {
+    for (let i = step; i < sample.length; i++) {
+      const [a, b] = [sample[i - step], sample[i]];
+      if (sources[a] !== sources[b] || !distinct.includes(sources[a])) pairs.push([a, b]);
+    }
+  }
+  return pairs;
+}
+
+export function gatherTrainingPairs(
+  comparer: Comparer,
+  records: Records,
+  candidates: readonly Int32Array[],
+  distinct: readonly number[],
+  decisions: readonly PairDecision[],
+): TrainingPairs {
+  const found = candidates.reduce((sum, pairs) => sum + pairs.length / 2, 0);
+  const kept = Math.min(1, CANDIDATE_SAMPLE / found);
+  const sample = sampleCandidates(records, candidates, 1 - Math.sqrt(1 - kept));
+  const decided = [true, false].map((same) =>
+    inFixedOrder(
+      records,
+      decisions.filter((decision) => decision.same === same).map(({ left, right }) => [left, right]),
+    ),
+  );
+  const sourceSizes: number[] = [];
+  for (const source of records.sources) {
+    while (sourceSizes.length <= source) sourceSizes.push(0);
+    sourceSizes[source]++;
+  }
+  const pairsAmong = (size: number): number => (size * (size - 1)) / 2;
+  return {
+    candidates: compareAll(comparer, sample.concat(...decided)),
+    scale: 1 / kept,
+    labels: decided.flatMap((pairs, different) => pairs.map(() => !different)),
+    random: compareAll(comparer, randomPairs(records, distinct)),
+    possible: distinct.reduce((rest, source) => rest - pairsAmong(sourceSizes[source] ?? 0), pairsAmong(records.count)),
+    sourceSizes,
+  };
+}
