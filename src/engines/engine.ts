@@ -19,6 +19,8 @@ export interface Dialect {
   jsonArray(values: readonly string[]): string;
   /** In a select list: one row for each whole number from `first` to `last`. */
   series(first: string, last: string): string;
+  /** An aggregate that counts distinct integers within known bounds, where the engine has a faster way to. */
+  countDistinctBetween?(value: string, low: bigint, high: bigint): string;
 }
 
 /** Rows that an engine has computed once and holds until it closes. */

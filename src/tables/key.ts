@@ -13,6 +13,7 @@ import {
 } from "../core/table.js";
 import { plural, quoted } from "../core/words.js";
 import { countAll, type Dialect, type Engine } from "../engines/engine.js";
+import { repeatCount } from "./distinct.js";
 import { type Filtered, keepWhere } from "./filter.js";
 import { lineageList, placeOfRow, type Rejects, rejectWhere, SAMPLE_ROWS } from "./rejects.js";
 
@@ -67,10 +68,9 @@ export async function applyKey(engine: Engine, input: Table, node: PlanNode): Pr
   const { dialect } = engine;
   const keeper = keeperFirst(input, node);
   const blank = key.map(isBlank).join(" OR ");
-  const counts = await countAll(engine, input.relation, {
-    blank: countWhere(blank),
-    distinct: `count(DISTINCT CASE WHEN NOT (${blank}) THEN ${keyText(key, dialect)} END)`,
-  });
+  const countsOf = async (table: Table): Promise<Record<"blank" | "repeats", number>> =>
+    countAll(engine, table.relation, { blank: countWhere(blank), repeats: await repeatCount(engine, table, key) });
+  let counts = await countsOf(input);
 
   let table = input;
   const rejects: Rejects[] = [];
@@ -78,8 +78,9 @@ export async function applyKey(engine: Engine, input: Table, node: PlanNode): Pr
     const reason = dialect.literal(`the key ${key.map(({ name }) => name).join(" or ")} is empty`);
     rejects.push(await rejectWhere(engine, table, blank, reason));
     table = await keepWhere(engine, table, `NOT (${blank})`);
+    counts = await countsOf(table);
   }
-  const repeats = table.rows - counts.distinct;
+  const { repeats } = counts;
   if (repeats > 0) {
     if (!keeper) throw await repeatedKeyError(engine, table, key, repeats);
     const ranked = `(SELECT *, row_number() OVER (PARTITION BY ${nameList(key)} ORDER BY ${keeper}) AS __rank FROM ${table.relation})`;

@@ -35,5 +35,7 @@ export const duckdbDialect: Dialect = {
     `regexp_replace(${text}, ${literal(pattern)}, ${literal(replacement.replace(/\$(\d)/g, "\\$1"))}, 'g')`,
   jsonObject: (entries) => `json_object(${entries.map(([name, value]) => `${literal(name)}, ${value}`).join(", ")})`,
   jsonArray: (values) => `CAST(json_array(${values.join(", ")}) AS VARCHAR)`,
+  countDistinctBetween: (value, low, high) =>
+    `coalesce(bit_count(bitstring_agg(${value}, ${low}::BIGINT, ${high}::BIGINT)), 0)`,
   series: (first, last) => `unnest(generate_series(${first}, ${last}))`,
 };

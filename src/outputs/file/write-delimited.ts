@@ -1,42 +1,62 @@
-import { countWhere, inOrder, quoteName } from "../../core/sql.js";
+import { inOrder, quoteName } from "../../core/sql.js";
 import type { Column } from "../../core/table.js";
-import { countAll } from "../../engines/engine.js";
+import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { copyText } from "./copy-text.js";
-import { isFormula } from "./formulas.js";
+import { countFormulas, isFormula } from "./formulas.js";
 import type { FileWriter } from "./writer.js";
+
+/** For each column that has any: how many of its cells are formulas, and whether its name is one. */
+async function formulasIn(
+  local: LocalEngine,
+  relation: string,
+  columns: readonly Column[],
+): Promise<Record<"cells" | "headers", Map<Column, number>>> {
+  const count = async (
+    some: readonly Column[],
+    from: string,
+    text: (name: string) => string,
+  ): Promise<Map<Column, number>> => {
+    const counts = await countFormulas(
+      local,
+      from,
+      some.map(({ name }) => text(name)),
+    );
+    return new Map(some.flatMap((column, at) => (counts[at] > 0 ? [[column, counts[at]]] : [])));
+  };
+  return {
+    cells: await count(
+      columns.filter(({ type }) => type === "text"),
+      relation,
+      quoteName,
+    ),
+    headers: await count(
+      columns.filter(({ name }) => /^\W/.test(name)),
+      "(SELECT 1)",
+      local.dialect.literal,
+    ),
+  };
+}
 
 export function delimitedWriter(delimiter: string): FileWriter {
   return async (job, path, { local }) => {
     const { table, spec } = job;
     const { dialect } = local;
-    const texts = spec.escapeFormulas === false ? [] : table.columns.filter(({ type }) => type === "text");
-    // Headers come from the data too.
-    const headers = spec.escapeFormulas === false ? [] : table.columns.filter(({ name }) => /^[=+\-@]/.test(name));
-    const tests = [
-      ...texts.map(({ name }) => [`cell ${name}`, countWhere(isFormula(quoteName(name), dialect))]),
-      ...headers.map(({ name }) => [
-        `header ${name}`,
-        `CAST(${isFormula(dialect.literal(name), dialect)} AS INTEGER) + 0 * count(*)`,
-      ]),
-    ];
-    const formulas = tests.length > 0 ? await countAll(local, table.relation, Object.fromEntries(tests)) : {};
+    const { cells, headers } = await formulasIn(
+      local,
+      table.relation,
+      spec.escapeFormulas === false ? [] : table.columns,
+    );
 
     const cell = (column: Column): string => {
       const name = quoteName(column.name);
-      if (formulas[`cell ${column.name}`])
-        return `CASE WHEN ${isFormula(name, dialect)} THEN '''' || ${name} ELSE ${name} END`;
+      if (cells.has(column)) return `CASE WHEN ${isFormula(name, dialect)} THEN '''' || ${name} ELSE ${name} END`;
       return column.type.startsWith("timestamp") ? dialect.asText(name, column) : name;
     };
-    const header = ({ name }: Column): string => quoteName(formulas[`header ${name}`] ? `'${name}` : name);
+    const header = (column: Column): string => quoteName(headers.has(column) ? `'${column.name}` : column.name);
     const list = table.columns.map((column) => `${cell(column)} AS ${header(column)}`).join(", ");
-    const rows = await copyText(
-      local,
-      job,
-      inOrder(table, list),
-      path,
-      `HEADER true, DELIMITER ${dialect.literal(delimiter)}`,
-    );
-    const escapedFormulas = Object.values(formulas).reduce((sum, count) => sum + count, 0);
+    const options = `HEADER true, DELIMITER ${dialect.literal(delimiter)}`;
+    const rows = await copyText(local, job, inOrder(table, list), path, options);
+    const escapedFormulas = [...cells.values(), ...headers.values()].reduce((sum, count) => sum + count, 0);
     return escapedFormulas > 0 ? { rows, escapedFormulas } : { rows };
   };
 }

@@ -4,7 +4,7 @@ import type { JoinSpec } from "../../core/pipeline/step-schema.js";
 import { countAll, type Engine } from "../../engines/engine.js";
 import type { Produced, RunContext } from "../../tables/context.js";
 import { betterRule, unreadableKeys } from "./advice.js";
-import { type Indexed, joinedRows, rightOnlyEntries } from "./joined-rows.js";
+import { countRightOnly, type Indexed, joinedRows } from "./joined-rows.js";
 import { keepsRightOnly } from "./layout.js";
 import { indexLeft } from "./left-index.js";
 import { indexRight } from "./right-index.js";
@@ -18,12 +18,9 @@ async function expectedRows(engine: Engine, spec: JoinSpec, join: Indexed): Prom
   const unmatched = left.table.rows - leftIndex.matched;
   if (how === "semi" || how === "anti") return { rows: how === "semi" ? leftIndex.matched : unmatched, added: 0 };
 
-  const repeats = `${leftIndex.relation} AS k JOIN ${rightIndex.relation} AS i ON k.__key = i.__key AND i.__rank > 1`;
-  const { added } =
-    spec.duplicates === "all" ? await countAll(engine, repeats, { added: "sum(k.__rows)" }) : { added: 0 };
-  const { rightOnly } = keepsRightOnly(spec)
-    ? await countAll(engine, rightOnlyEntries(join), { rightOnly: "count(*)" })
-    : { rightOnly: 0 };
+  const repeats = `${leftIndex.relation} AS k JOIN ${rightIndex.relation} AS i ON k.__head = i.__head AND i.__right <> i.__head`;
+  const { added } = rightIndex.repeats ? await countAll(engine, repeats, { added: "sum(k.__rows)" }) : { added: 0 };
+  const rightOnly = keepsRightOnly(spec) ? await countRightOnly(engine, join) : 0;
   return { rows: leftIndex.matched + added + rightOnly + (how === "left" || how === "full" ? unmatched : 0), added };
 }
 

@@ -1,7 +1,7 @@
 import type { JoinSpec } from "../../core/pipeline/step-schema.js";
 import { carriedNames, nameList, quoteName } from "../../core/sql.js";
 import { type Column, findColumn, ORDER, type Table } from "../../core/table.js";
-import type { Dialect, Engine } from "../../engines/engine.js";
+import { countAll, type Dialect, type Engine } from "../../engines/engine.js";
 import { nullColumn } from "../../tables/rejects.js";
 import { widen } from "../../tables/stack.js";
 import { keepsRightOnly, layoutOf, type Slot } from "./layout.js";
@@ -15,6 +15,7 @@ export interface Indexed extends Sides {
 }
 
 const MATCH: Column = { name: "_match", type: "text" };
+const LARGE = 100_000;
 
 /** The left rows that have a partner, or those that have none. `keys` can narrow the index. */
 export function leftRowsWhere(
@@ -27,8 +28,13 @@ export function leftRowsWhere(
 }
 
 /** The index entries of the right rows that no left row matches. */
-export function rightOnlyEntries({ leftIndex, rightIndex }: Indexed): string {
-  return `(SELECT * FROM ${rightIndex.relation} AS i WHERE NOT EXISTS (SELECT 1 FROM ${leftIndex.relation} AS k WHERE k.__key = i.__key))`;
+function rightOnlyEntries({ leftIndex, rightIndex }: Indexed): string {
+  return `(SELECT * FROM ${rightIndex.relation} AS i WHERE NOT EXISTS (SELECT 1 FROM ${leftIndex.relation} AS k WHERE k.__head = i.__head))`;
+}
+
+export async function countRightOnly(engine: Engine, join: Indexed): Promise<number> {
+  if (!join.rightIndex.repeats) return join.rightIndex.rows - join.leftIndex.matchedKeys;
+  return (await countAll(engine, rightOnlyEntries(join), { rows: "count(*)" })).rows;
 }
 
 export function rightOnlyRows(join: Indexed): string {
@@ -45,8 +51,19 @@ function partners(join: Indexed, slots: readonly Slot[], withUnmatched: boolean)
   const taken = slots.flatMap(({ left, right }, at) =>
     right && !left ? [`, r.${quoteName(right.name)} AS __taken_${at}`] : [],
   );
-  const right = `SELECT i.__key, i.__right${taken.join("")} FROM ${join.rightIndex.relation} AS i JOIN ${join.right.table.relation} AS r ON r.${ORDER} = i.__right`;
-  return `(SELECT ${nameList(join.left.key, "k")}, p.* FROM ${join.leftIndex.relation} AS k ${withUnmatched ? "LEFT" : "INNER"} JOIN (${right}) AS p ON k.__key = p.__key)`;
+  const right = `SELECT i.__head, i.__right${taken.join("")} FROM ${join.rightIndex.relation} AS i JOIN ${join.right.table.relation} AS r ON r.${ORDER} = i.__right`;
+  return `(SELECT ${nameList(join.left.key, "k")}, p.* FROM ${join.leftIndex.relation} AS k ${withUnmatched ? "LEFT" : "INNER"} JOIN (${right}) AS p ON k.__head = p.__head)`;
+}
+
+/** The lineage columns of a large table that hold one value throughout. Sorting and storing them would be wasted. */
+async function constantLineage(engine: Engine, table: Table): Promise<{ name: string; value: string }[]> {
+  const names = table.lineage.flatMap(({ name }) => (name === "_source" || name === "_file" ? [name] : []));
+  if (table.rows < LARGE || names.length === 0) return [];
+  const only = names.map(
+    (name) => `CASE WHEN min(${name}) = max(${name}) AND count(${name}) = count(*) THEN min(${name}) END AS ${name}`,
+  );
+  const [row] = await engine.query<Record<string, string | null>>(`SELECT ${only.join(", ")} FROM ${table.relation}`);
+  return Object.entries(row).flatMap(([name, value]) => (value === null ? [] : [{ name, value }]));
 }
 
 async function filteredLeft(engine: Engine, join: Indexed, matched: boolean): Promise<Table> {
@@ -71,16 +88,17 @@ export async function joinedRows(engine: Engine, spec: JoinSpec, join: Indexed):
   const multiplies = spec.duplicates === "all";
   // A record's name must stay on exactly one row.
   const records = multiplies || keepsRightOnly(spec) ? undefined : left.table.records;
-  const travelling = carriedNames({ ...left.table, lineage, records }).flatMap((name) =>
-    name === ORDER ? [] : [{ name }],
-  );
+  const constants = keepsRightOnly(spec) ? [] : await constantLineage(engine, left.table);
+  const travelling = carriedNames({ ...left.table, lineage, records })
+    .filter((name) => name !== ORDER && !constants.some((constant) => constant.name === name))
+    .map((name) => ({ name }));
 
   const own = slots.map(({ column, left: from }, at) =>
     from ? filled(column, from, "l", dialect) : `p.__taken_${at} AS ${quoteName(column.name)}`,
   );
   const branches = [
     `SELECT ${[...own, ...travelling.map((each) => nameList([each], "l"))].join(", ")},
-       CASE WHEN p.__right IS NULL THEN 'left' ELSE 'both' END AS _match, l.${ORDER} AS __left, p.__right
+       p.__right IS NOT NULL AS __both, l.${ORDER} AS __left, p.__right
      FROM ${left.table.relation} AS l JOIN ${partners(join, slots, how === "left" || how === "full")} AS p ON ${sameWrittenKey(left, "l", "p")}`,
   ];
   if (keepsRightOnly(spec)) {
@@ -88,13 +106,19 @@ export async function joinedRows(engine: Engine, spec: JoinSpec, join: Indexed):
       ...slots.map(({ column, right: from }) => filled(column, from, "r", dialect)),
       ...lineage.map((column) => filled(column, findColumn(right.table.lineage, column.name), "r", dialect)),
     ];
-    branches.push(`SELECT ${list.join(", ")}, 'right', NULL, r.${ORDER} FROM ${rightOnlyRows(join)} AS r`);
+    branches.push(`SELECT ${list.join(", ")}, NULL, NULL, r.${ORDER} FROM ${rightOnlyRows(join)} AS r`);
   }
 
   const columns = slots.map(({ column }) => column);
   const order = multiplies || keepsRightOnly(spec) ? "__left NULLS LAST, __right" : "__left";
+  const list = nameList([...columns, ...travelling]);
   const stored = await engine.storeNumbered(
-    `SELECT ${nameList([...columns, ...travelling, MATCH])} FROM (${branches.join(" UNION ALL ")}) ORDER BY ${order}`,
+    `SELECT ${list}, __both FROM (${branches.join(" UNION ALL ")}) ORDER BY ${order}`,
   );
-  return { ...stored, columns, lineage: [...lineage, MATCH], records };
+  const restored = [
+    ...constants.map(({ name, value }) => `${dialect.literal(value)} AS ${name}`),
+    `CASE WHEN __both THEN 'both' WHEN NOT __both THEN 'left' ELSE 'right' END AS ${MATCH.name}`,
+  ];
+  const relation = `(SELECT ${list}, ${restored.join(", ")}, ${ORDER} FROM ${stored.relation})`;
+  return { ...stored, relation, columns, lineage: [...lineage, MATCH], records };
 }

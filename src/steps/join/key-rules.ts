@@ -9,17 +9,17 @@ import { phoneRule } from "./phone-rule.js";
 export interface KeyRule {
   /** SQL from trimmed text to the compared text, or to null where the rule cannot read it. */
   read(text: string, dialect: Dialect): string;
-  /** The same for a value of an integer column, where that is simpler. */
+  /** For a rule that reads every integer as an integer: SQL for the one that it reads. */
   readInteger?(value: string): string;
 }
 
-const integerText = (value: string): string => `CAST(${value} AS STRING)`;
+const itself = (value: string): string => value;
 
-const asWritten: KeyRule = { read: (text) => text, readInteger: integerText };
+const asWritten: KeyRule = { read: (text) => text, readInteger: itself };
 
 const digits: KeyRule = {
   read: (text, dialect) => dialect.extract(text, "^\\D*0*(\\d+)\\D*$", 1),
-  readInteger: (value) => integerText(`abs(${value})`),
+  readInteger: (value) => `abs(${value})`,
 };
 
 // Done on the text, because no numeric type holds every key exactly.
@@ -30,7 +30,7 @@ const number: KeyRule = {
     const sign = `CASE WHEN ${dialect.matches(text, "^-.*[1-9]")} THEN '-' ELSE '' END`;
     return `CASE WHEN ${dialect.matches(text, "^[-+]?(\\d+\\.?\\d*|\\.\\d+)$")} THEN ${sign} || ${whole} || ${fraction} END`;
   },
-  readInteger: integerText,
+  readInteger: itself,
 };
 
 const RULES: Record<KeyRuleName, (country?: string) => KeyRule | Promise<KeyRule>> = {
@@ -74,6 +74,6 @@ export function trimmedKey(value: string, column: Column, dialect: Dialect): str
 
 /** SQL for the text that a key column's value is compared as. It is null for an empty or unreadable value. */
 export function comparedKey(value: string, column: Column, rule: KeyRule, dialect: Dialect): string {
-  if (column.type === "integer" && rule.readInteger) return rule.readInteger(value);
+  if (column.type === "integer" && rule.readInteger) return `CAST(${rule.readInteger(value)} AS STRING)`;
   return rule.read(trimmedKey(value, column, dialect), dialect);
 }

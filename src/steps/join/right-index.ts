@@ -9,10 +9,15 @@ import { keyNames, keyOf, ruleName, type Sides, writtenKeyOf } from "./sides.js"
 
 /** The right rows that take part in a join. */
 export interface RightIndex {
-  /** Has `__right`, the row's order; `__key`, null if empty; `__written`; and `__rank`, from 1 among rows of one key. */
+  /**
+   * Has `__right`, the row's order; `__key`, null if empty; `__written`; and `__head`, which is the `__right`
+   * of the row that stands for all rows of its key.
+   */
   readonly relation: string;
   readonly rows: number;
   readonly keys: number;
+  /** Some key has several rows here. */
+  readonly repeats: boolean;
   /** Rows that `duplicates: first` or `last` left out. */
   readonly leftOut: number;
   readonly rejects: readonly Rejects[];
@@ -64,15 +69,16 @@ export async function indexRight(engine: Engine, spec: JoinSpec, sides: Sides): 
   }
   const readable = unreadable > 0 ? `(SELECT * FROM ${stored.relation} WHERE NOT (${UNREADABLE}))` : stored.relation;
   const index = { rows: stored.rows - unreadable, keys, leftOut: 0, rejects };
-  if (keyed === keys) return { ...index, relation: `(SELECT *, 1 AS __rank FROM ${readable})` };
+  if (keyed === keys) return { ...index, repeats: false, relation: `(SELECT *, __right AS __head FROM ${readable})` };
 
   // A semi or anti join only asks whether a key is there, so a repeat cannot multiply its rows.
   const onlyAsks = spec.how === "semi" || spec.how === "anti";
   if (!spec.duplicates && !onlyAsks) throw await repeatedKeyError(engine, sides, readable);
-  const rank = `row_number() OVER (PARTITION BY __key ORDER BY __right ${spec.duplicates === "last" ? "DESC" : "ASC"})`;
-  const keepsAll = onlyAsks || spec.duplicates === "all";
-  const ranked = await engine.store(
-    `SELECT * FROM (SELECT *, ${rank} AS __rank FROM ${readable})${keepsAll ? "" : " WHERE __rank = 1 OR __key IS NULL"}`,
+  const head = `${spec.duplicates === "last" ? "max" : "min"}(__right) OVER (PARTITION BY __key)`;
+  const repeats = onlyAsks || spec.duplicates === "all";
+  const { relation, rows } = await engine.store(
+    `SELECT * FROM (SELECT *, CASE WHEN __key IS NULL THEN __right ELSE ${head} END AS __head FROM ${readable})
+     ${repeats ? "" : "WHERE __head = __right"}`,
   );
-  return { ...index, relation: ranked.relation, rows: ranked.rows, leftOut: index.rows - ranked.rows };
+  return { ...index, repeats, relation, rows, leftOut: index.rows - rows };
 }

@@ -1,9 +1,9 @@
 import { carried, nameList, quoteName } from "../../core/sql.js";
 import { type Column, ORDER, type Table, uniqueNames } from "../../core/table.js";
-import { countAll, type Engine } from "../../engines/engine.js";
+import type { Engine } from "../../engines/engine.js";
 import type { Part } from "../../tables/context.js";
 import { emptyTable } from "../../tables/rejects.js";
-import { type Indexed, leftRowsWhere, rightOnlyEntries, rightOnlyRows } from "./joined-rows.js";
+import { countRightOnly, type Indexed, leftRowsWhere, rightOnlyRows } from "./joined-rows.js";
 import { nearMisses } from "./near-misses.js";
 import { keyOf, type Side, writtenKeyOf } from "./sides.js";
 
@@ -58,8 +58,7 @@ export function unmatchedParts(engine: Engine, join: Indexed): Record<string, Pa
       );
     },
     async unmatchedRight(limit) {
-      const allMatched = rightIndex.rows === leftIndex.matchedKeys;
-      const { rows } = allMatched ? { rows: 0 } : await countAll(engine, rightOnlyEntries(join), { rows: "count(*)" });
+      const rows = await countRightOnly(engine, join);
       const known = `(SELECT __key, ${writtenKeyOf(left, engine.dialect)} AS __written, __first AS __entry FROM ${leftIndex.relation})`;
       return withSuggestions(engine, join, { side: right, rows, relation: rightOnlyRows(join), known }, limit);
     },

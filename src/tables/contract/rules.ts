@@ -6,6 +6,7 @@ import { type Column, requireColumn, requireOrderable, type Table } from "../../
 import { listed, quoted } from "../../core/words.js";
 import type { Dialect } from "../../engines/engine.js";
 import type { RunContext } from "../context.js";
+import { repeatCount } from "../distinct.js";
 import { isBlank } from "../key.js";
 import { commonType, widen } from "../stack.js";
 import { bindExpression, columnsUsedBy } from "../user-sql.js";
@@ -54,18 +55,17 @@ const required: RuleMaker = (contract, { column }) =>
       broken: isBlank(each),
     }));
 
-const unique: RuleMaker = (contract, { column }) =>
-  toList(contract.unique).map((names) => {
+const unique: RuleMaker = (contract, { table, context, column }) =>
+  toList(contract.unique).map(async (names) => {
     const columns = toList(names).map(column);
     const list = nameList(columns);
     const complete = columns.map(({ name }) => `${quoteName(name)} IS NOT NULL`).join(" AND ");
-    const value = columns.length === 1 ? list : `CASE WHEN ${complete} THEN (${list}) END`;
     return {
       code: "unique",
       demand: `${columns.map(({ name }) => name).join(" with ")} must be unique`,
       columns,
       broken: `${complete} AND count(*) OVER (PARTITION BY ${list}) > 1`,
-      screen: `count(${value}) - count(DISTINCT ${value})`,
+      screen: await repeatCount(context.engine, table, columns),
     };
   });
 
