@@ -1,22 +1,60 @@
-// Bundles the command, the library and the worker into dist/.
-import { existsSync, rmSync } from "node:fs";
+// Builds dist/: the command, the library with its types, and the matching worker.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { licenceNotices } from "./licence-notices.mjs";
+
+/** Every run loads these, and one bundle loads far faster than their hundreds of files. */
+const IN_COMMAND = ["@duckdb/node-api", "commander", "fastest-levenshtein", "yaml", "zod"];
+
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const forNode = { bundle: true, platform: "node", target: "node20.19", logLevel: "warning" };
+
+async function buildCommand() {
+  const { metafile } = await build({
+    ...forNode,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/command.cjs",
+    external: Object.keys(dependencies).filter((name) => !IN_COMMAND.includes(name)),
+    // The launcher compiles this function as a script, where import() and import.meta do not exist.
+    banner: { js: "(function (require, moduleUrl) {" },
+    footer: { js: "})" },
+    define: { "import.meta.url": "moduleUrl" },
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    lineLimit: 200,
+    metafile: true,
+  });
+  writeFileSync("dist/command.licences.txt", licenceNotices(Object.keys(metafile.inputs)));
+  const hash = createHash("sha256").update(readFileSync("dist/command.cjs")).digest("hex").slice(0, 16);
+  await build({
+    ...forNode,
+    entryPoints: { cli: "src/cli/launch.ts" },
+    outdir: "dist",
+    format: "esm",
+    define: { BUNDLE_HASH: JSON.stringify(hash) },
+  });
+}
+
+function buildLibrary() {
+  return build({
+    ...forNode,
+    entryPoints: { index: "src/index.ts", worker: "src/engines/workers/worker.ts" },
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    splitting: true,
+    format: "esm",
+    packages: "external",
+  });
+}
+
+function buildTypes() {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly", "--noCheck"], {
+    stdio: "inherit",
+  });
+}
 
 rmSync("dist", { recursive: true, force: true });
-
-const worker = "src/engines/workers/worker.ts";
-await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", ...(existsSync(worker) && { worker }) },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  external: ["@duckdb/node-bindings", "libsql", "pg-native"],
-  banner: {
-    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-  },
-  logLevel: "warning",
-});
+await Promise.all([buildCommand(), buildLibrary()]);
+buildTypes();
