@@ -24,7 +24,9 @@ export function isFormula(text: string, dialect: Dialect): string {
 /** How many rows of `relation` hold a formula in each of these text expressions. */
 export async function countFormulas(local: LocalEngine, relation: string, texts: readonly string[]): Promise<number[]> {
   if (texts.length === 0) return [];
-  const counts = texts.map((text, at) => [at, countWhere(isFormula(text, local.dialect))]);
   const suspects = `(SELECT * FROM ${relation} WHERE ${texts.map(startsWithSign).join(" OR ")})`;
+  // Most tables have no suspect at all, and planning the full count takes longer than finding that out.
+  if ((await local.query(`SELECT 1 FROM ${suspects} LIMIT 1`)).length === 0) return texts.map(() => 0);
+  const counts = texts.map((text, at) => [at, countWhere(isFormula(text, local.dialect))]);
   return Object.values(await countAll(local, suspects, Object.fromEntries(counts)));
 }
