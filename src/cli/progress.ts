@@ -1,5 +1,5 @@
 import type { Task } from "../core/summary.js";
-import { plural } from "../core/words.js";
+import { formatDuration, plural } from "../core/words.js";
 import { isInteractive, paint, tell } from "./terminal.js";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -9,10 +9,6 @@ const CLEAR_LINE = "\r\x1b[2K";
 export interface Progress {
   onTask(task: Task): void;
   stop(): void;
-}
-
-export function formatDuration(milliseconds: number): string {
-  return milliseconds < 1000 ? `${milliseconds} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
 function endLine({ name, status, rows = 0, durationMs = 0 }: Task): string {

@@ -2,8 +2,9 @@ import type { RunOptions } from "../app/run.js";
 import { OnefoldError } from "../core/errors.js";
 import type { Pipeline } from "../core/pipeline/schema.js";
 import type { Summary } from "../core/summary.js";
+import { formatDuration } from "../core/words.js";
 import type { RunningFlags } from "./options.js";
-import { formatDuration, showProgress } from "./progress.js";
+import { showProgress } from "./progress.js";
 import { ledgerLines, warningLines } from "./summary-text.js";
 import { printJson, tell } from "./terminal.js";
 
