@@ -37,6 +37,8 @@ export interface TableFigures {
   read?: number;
   filtered?: number;
   rejected?: number;
+  /** An incremental source: the rows that this run fetched, where `read` counts its whole copy. */
+  fetched?: number;
   totals?: Record<string, DecimalTotals>;
   contract?: readonly RuleResult[];
   /** Set when the rows come from a source's last good copy, on that source and every table built from it. */

@@ -1,4 +1,3 @@
-import { OnefoldError } from "../core/errors.js";
 import { kindOf } from "../core/graph.js";
 import { OUTPUT_KINDS, type OutputKind, type OutputSpec } from "../core/pipeline/schema.js";
 import type { Json, Row } from "../core/summary.js";
@@ -10,7 +9,8 @@ import { collectRows } from "./rows.js";
 type DestinationKind = Exclude<OutputKind, "rows">;
 
 /** In the order of publishing: a database's commit can still fail, where a rename hardly can. */
-const DESTINATIONS: Partial<Record<DestinationKind, () => Promise<Destination>>> = {
+const DESTINATIONS: Record<DestinationKind, () => Promise<Destination>> = {
+  postgres: async () => (await import("./postgres/postgres-destination.js")).postgresDestination,
   file: async () => fileDestination,
 };
 
@@ -23,10 +23,8 @@ async function jobOf(spec: OutputSpec, context: RunContext): Promise<OutputJob> 
   return { spec, table: spec.lineage ? { ...table, columns: [...table.columns, ...table.lineage] } : table };
 }
 
-async function destinationOf(kind: string): Promise<Destination> {
-  const destination = await DESTINATIONS[kind as DestinationKind]?.();
-  if (!destination) throw new OnefoldError("usage", `${kind} outputs cannot be written.`);
-  return destination;
+function destinationOf(kind: string): Promise<Destination> {
+  return DESTINATIONS[kind as DestinationKind]();
 }
 
 /** Stages every output, or none. */

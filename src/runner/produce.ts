@@ -3,12 +3,9 @@ import { ORDER } from "../core/table.js";
 import { readSource } from "../sources/read-source.js";
 import { runStep } from "../steps/run-step.js";
 import { applyColumns } from "../tables/columns/apply-columns.js";
-import type { Produced, RunContext } from "../tables/context.js";
+import { CHECKED_ROWS, type Produced, type RunContext } from "../tables/context.js";
 import { keepWhere } from "../tables/filter.js";
 import { type Rejects, rejectsTable } from "../tables/rejects.js";
-
-/** `check` tries the steps on this many rows of each source. */
-const CHECKED_ROWS = 1000;
 
 async function rejectsFromLocal(rejects: Rejects, { engine, local }: RunContext): Promise<Rejects> {
   if (engine === local) return rejects;

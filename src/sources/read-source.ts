@@ -1,13 +1,13 @@
 import { OnefoldError } from "../core/errors.js";
 import type { SourceNode } from "../core/graph.js";
 import type { SourceKind } from "../core/pipeline/source-schema.js";
-import { applyColumns } from "../tables/columns/apply-columns.js";
 import type { Produced, RunContext } from "../tables/context.js";
-import type { SourceReader } from "./source.js";
+import { type SourceReader, typeRows } from "./source.js";
 
 /** Each reader loads only when a pipeline uses it. */
 const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
   file: async () => (await import("./file/read-files.js")).readFiles,
+  postgres: async () => (await import("./postgres/read-postgres.js")).readPostgres,
   text: async () => (await import("./text.js")).readCsvText,
   rows: async () => (await import("./json/read-rows.js")).readRows,
 };
@@ -16,7 +16,8 @@ const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
 export async function readSource(node: SourceNode, context: RunContext): Promise<Produced> {
   const reader = await READERS[node.kind]?.();
   if (!reader) throw new OnefoldError("usage", `${node.kind} sources cannot be read.`);
-  const raw = await reader(node, context);
-  const typed = await applyColumns(context.local, raw.table, node, context);
-  return { table: typed.table, rejects: [...raw.rejects, ...typed.rejects], figures: { read: raw.read } };
+  if (node.spec.incremental || node.spec.onUnreachable === "useLast") {
+    return (await import("./copy/read-with-copy.js")).readWithCopy(reader, node, context);
+  }
+  return typeRows(await reader(node, context), node, context);
 }

@@ -1,6 +1,7 @@
 import type { SourceNode } from "../core/graph.js";
-import type { Table } from "../core/table.js";
-import type { RunContext } from "../tables/context.js";
+import { foldName, type Table } from "../core/table.js";
+import { applyColumns } from "../tables/columns/apply-columns.js";
+import type { Produced, RunContext } from "../tables/context.js";
 import type { Rejects } from "../tables/rejects.js";
 
 /** A source's rows in the local engine, before `columns` applies. */
@@ -14,3 +15,15 @@ export interface RawTable {
 
 /** `since` is for an incremental source: the least cursor value to fetch, spelt as the source spells it. */
 export type SourceReader = (node: SourceNode, context: RunContext, since?: string) => Promise<RawTable>;
+
+/** Gives a source's rows their declared columns. */
+export async function typeRows(raw: RawTable, node: SourceNode, context: RunContext): Promise<Produced> {
+  const typed = await applyColumns(context.local, raw.table, node, context);
+  return { table: typed.table, rejects: [...raw.rejects, ...typed.rejects], figures: { read: raw.read } };
+}
+
+/** What the source itself calls a column that `columns` may have renamed. */
+export function rawNameOf({ columns = {} }: SourceNode["spec"], name: string): string {
+  const declared = Object.entries(columns).find(([each]) => foldName(each) === foldName(name))?.[1];
+  return (typeof declared === "object" && declared.from) || name;
+}

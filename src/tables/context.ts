@@ -8,6 +8,9 @@ import type { Store } from "../store/database.js";
 import type { Manifest } from "../store/run-folder.js";
 import type { Rejects } from "./rejects.js";
 
+/** `check` tries the steps on this many rows of each source. */
+export const CHECKED_ROWS = 1000;
+
 /** What the user has allowed for this run alone. */
 export interface RunFlags {
   /** Accept sources that came back empty, or with under half their rows. */

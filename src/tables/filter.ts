@@ -11,8 +11,9 @@ export interface Filtered {
   readonly filtered: number;
 }
 
-function onBusinessDay(table: Table, node: PlanNode, day: string, date: string): string {
-  const column = requireOrderable(requireColumn(table, day, node.name), "day");
+/** SQL that is true for a row whose `day` column falls on `date`. `name` is the table's, for messages. */
+export function onBusinessDay(table: Table, name: string, day: string, date: string): string {
+  const column = requireOrderable(requireColumn(table, day, name), "day");
   if (!["date", "timestamp", "timestamptz"].includes(column.type)) {
     throw new OnefoldError("usage", `day needs a date or timestamp, and ${column.name} is ${column.type}.`);
   }
@@ -36,7 +37,7 @@ export async function filterRows(table: Table, node: PlanNode, context: RunConte
   const { engine, plan } = context;
   const conditions: string[] = [];
   if (node.role === "source" && node.spec.day && plan.date) {
-    conditions.push(onBusinessDay(table, node, node.spec.day, plan.date));
+    conditions.push(onBusinessDay(table, node.name, node.spec.day, plan.date));
   }
   if (node.spec.where) conditions.push(await bindExpression(node.spec.where, node, context));
   if (conditions.length === 0) return { table, filtered: 0 };

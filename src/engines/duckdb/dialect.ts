@@ -26,7 +26,10 @@ export const duckdbDialect: Dialect = {
   asText(value, { type }) {
     if (type === "text") return value;
     if (type === "timestamp") return isoTimestamp(value);
-    if (type === "timestamptz") return `(${isoTimestamp(`make_timestamp(epoch_us(${value}))`)} || 'Z')`;
+    if (type === "timestamptz") {
+      // An infinite instant has no epoch.
+      return `coalesce(${isoTimestamp(`make_timestamp(epoch_us(${value}))`)} || 'Z', CAST(${value} AS VARCHAR))`;
+    }
     return `CAST(${value} AS VARCHAR)`;
   },
   matches: (text, pattern) => `regexp_matches(${text}, ${literal(pattern)})`,
