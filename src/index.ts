@@ -1,3 +1,4 @@
+export { type BackfillOptions, backfill } from "./app/backfill.js";
 export { loadPipeline } from "./app/load-pipeline.js";
 export { check, type RunOptions, run } from "./app/run.js";
 export { type ErrorCode, OnefoldError } from "./core/errors.js";

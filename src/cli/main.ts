@@ -5,6 +5,7 @@ import { checkCommand } from "./commands/check.js";
 import { demoCommand } from "./commands/demo.js";
 import { joinCommand } from "./commands/join.js";
 import { runCommand } from "./commands/run.js";
+import { scheduleCommand } from "./commands/schedule.js";
 import { reportFailure } from "./failure.js";
 
 /** Each adds its command to the program. What a command runs is imported in its action, to keep start-up short. */
@@ -13,6 +14,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   // Running
   runCommand,
   checkCommand,
+  scheduleCommand,
   // One step
   joinCommand,
   // Looking at results

@@ -1,10 +1,10 @@
-import { createReadStream, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { createReadStream } from "node:fs";
 import { basename, join } from "node:path";
 import { pipeline as pipe } from "node:stream/promises";
 import { escapeTemplate } from "../core/pipeline/interpolate.js";
 import type { OutputSpec, Pipeline } from "../core/pipeline/schema.js";
 import type { Summary } from "../core/summary.js";
+import { makeScratch, removeScratch } from "../store/leftovers.js";
 import type { OneStepFlags } from "./options.js";
 import { runAndReport } from "./run-and-report.js";
 
@@ -46,7 +46,7 @@ export async function runOneStep(pipeline: Pipeline, from: string, flags: OneSte
     return;
   }
 
-  const folder = mkdtempSync(join(tmpdir(), "onefold-"));
+  const folder = makeScratch();
   const file = join(folder, "rows.csv");
   const asStdout = (summary: Summary): Summary => ({
     ...summary,
@@ -58,6 +58,6 @@ export async function runOneStep(pipeline: Pipeline, from: string, flags: OneSte
       if (error.code !== "EPIPE") throw error;
     });
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeScratch(folder);
   }
 }

@@ -1,9 +1,10 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** The options of every command that runs a pipeline. */
 export interface RunningFlags {
   readonly json?: boolean;
   readonly quiet?: boolean;
+  readonly logFormat?: "text" | "json";
   readonly threads?: number;
   readonly memory?: number;
 }
@@ -32,6 +33,7 @@ export function withRunningFlags(command: Command): Command {
   return command
     .option("--json", "print the summary as JSON on stdout, on failure too")
     .option("-q, --quiet", "print only warnings and errors")
+    .addOption(new Option("--log-format <format>", "how to log on stderr (default: text)").choices(["text", "json"]))
     .option("--threads <count>", "threads to use (default: the machine's or container's cores)", positiveInteger)
     .option("--memory <size>", "memory to use before spilling to disk, such as 4GB", byteSize);
 }

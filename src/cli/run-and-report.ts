@@ -3,6 +3,7 @@ import { OnefoldError } from "../core/errors.js";
 import type { Pipeline } from "../core/pipeline/schema.js";
 import type { Summary } from "../core/summary.js";
 import { formatDuration } from "../core/words.js";
+import { logSummary, logTask } from "./json-log.js";
 import type { RunningFlags } from "./options.js";
 import { showProgress } from "./progress.js";
 import { ledgerLines, warningLines } from "./summary-text.js";
@@ -22,9 +23,18 @@ export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise
   }
 }
 
-function tellSummary(summary: Summary, pipeline: Pipeline, { quiet }: RunningFlags): void {
+function closingLine({ date, reused, durationMs }: Summary): string {
+  const unchanged = reused ? `: no source or setting has changed since run ${reused}` : "";
+  return `finished ${date ? `${date} ` : ""}in ${formatDuration(durationMs)}${unchanged}`;
+}
+
+function tellSummary(summary: Summary, pipeline: Pipeline, { quiet, logFormat }: RunningFlags): void {
+  if (logFormat === "json") {
+    logSummary(summary, quiet);
+    return;
+  }
   const lines = [...(quiet ? [] : ["", ...ledgerLines(summary, pipeline)]), ...warningLines(summary)];
-  if (summary.status === "succeeded" && !quiet) lines.push(`finished in ${formatDuration(summary.durationMs)}`);
+  if (summary.status === "succeeded" && !quiet) lines.push(closingLine(summary));
   if (lines.length > 0) tell(lines.join("\n"));
 }
 
@@ -36,8 +46,9 @@ export async function runAndReport(
   present: (summary: Summary) => Summary = (summary) => summary,
 ): Promise<Summary> {
   const { run } = await import("../app/run.js");
-  const progress = flags.quiet ? undefined : showProgress();
-  const settings = { threads: flags.threads, memoryBytes: flags.memory, onTask: progress?.onTask, ...options };
+  const progress = flags.quiet || flags.logFormat === "json" ? undefined : showProgress();
+  const onTask = flags.quiet ? undefined : (progress?.onTask ?? logTask);
+  const settings = { threads: flags.threads, memoryBytes: flags.memory, onTask, ...options };
   try {
     const result = await untilInterrupted((signal) => run(pipeline, { signal, ...settings })).finally(progress?.stop);
     const summary = present(result.summary);

@@ -48,9 +48,9 @@ function tableFacts(figures: TableFigures, leftName: string): string {
   ].join(" | ");
 }
 
-function outputLine({ to, rows, escapedFormulas }: OutputFigures): string {
+function outputLine({ to, rows, escapedFormulas, unchanged }: OutputFigures): string {
   const escaped = escapedFormulas ? `, ${plural(escapedFormulas, "formula")} kept as text` : "";
-  return `wrote ${harmless(to)} (${plural(rows, "row")}${escaped})`;
+  return `${unchanged ? "kept" : "wrote"} ${harmless(to)} (${plural(rows, "row")}${escaped})`;
 }
 
 export function warningLines({ warnings }: Summary): string[] {
@@ -58,7 +58,7 @@ export function warningLines({ warnings }: Summary): string[] {
 }
 
 /** One line for each table, then each output. */
-export function ledgerLines({ tables, outputs, status }: Summary, { steps }: Pipeline): string[] {
+export function ledgerLines({ tables, outputs, status }: Summary, { steps }: Pick<Pipeline, "steps">): string[] {
   const width = Math.max(...Object.keys(tables).map((name) => name.length));
   const tableLines = Object.entries(tables).flatMap(([name, figures]) => {
     const leftName = (steps?.[name]?.join ?? steps?.[name]?.match)?.left ?? "rows";

@@ -32,9 +32,14 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+const STORE_FAULT = /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|CORRUPT|NOTADB|BUSY)/;
+
 /** Gives any thrown value a code. The operating system's errors are `io`; the unforeseen is `internal`. */
 export function toOnefoldError(error: unknown): OnefoldError {
   if (error instanceof OnefoldError) return error;
+  if (STORE_FAULT.test(String((error as { code?: unknown } | undefined)?.code))) {
+    return new OnefoldError("io", `The state folder cannot be used: ${messageOf(error)}.`, { cause: error });
+  }
   const fromSystem = error instanceof Error && "syscall" in error;
   return new OnefoldError(fromSystem ? "io" : "internal", messageOf(error), { cause: error });
 }

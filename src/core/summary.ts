@@ -13,6 +13,8 @@ export interface Finding {
   message: string;
   count: number;
   samples: Json[];
+  /** It tells of a change since the last run, so a rerun on the same inputs does not repeat it. */
+  once?: boolean;
 }
 
 /** Exact sums of one decimal column, for which `read = filtered + rejected + kept`. */
@@ -72,6 +74,8 @@ export interface OutputFigures {
   to: string;
   rows: number;
   escapedFormulas?: number;
+  /** The file already held these rows, and was left alone. */
+  unchanged?: boolean;
 }
 
 export interface Task {
@@ -85,12 +89,19 @@ export interface Task {
 }
 
 export interface Summary {
-  status: "running" | "succeeded" | "failed";
+  /** Only history has `interrupted`: the run's process died. */
+  status: "running" | "succeeded" | "failed" | "interrupted";
   pipeline: string;
   /** The run's number, for a pipeline that keeps state. */
   run?: number;
   /** The business day, for a pipeline that uses one. */
   date?: string;
+  /** The run became the current one. If it did not succeed, the next run publishes what it could not. */
+  committed?: boolean;
+  /** The earlier run whose tables this one took over, because no source or setting had changed. */
+  reused?: number;
+  /** The scheduler started the run. */
+  scheduled?: boolean;
   startedAt: string;
   durationMs: number;
   tables: Record<string, TableFigures>;
@@ -99,4 +110,9 @@ export interface Summary {
   violations: Finding[];
   warnings: Finding[];
   error?: { code: ErrorCode; message: string };
+}
+
+/** The findings that come from a table's contract, as opposed to rejects, drift and the guards. */
+export function contractFindings(findings: readonly Finding[], { tables }: Summary): Finding[] {
+  return findings.filter(({ table, code }) => tables[table]?.contract?.some((rule) => rule.code === code));
 }

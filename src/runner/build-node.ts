@@ -9,6 +9,7 @@ import { judgeRejects, rejectsTable } from "../tables/rejects.js";
 import { reshape } from "../tables/reshape.js";
 import { decimalTotals } from "../tables/totals.js";
 import type { Catalog } from "./catalog.js";
+import { guardSource } from "./guards/guard-source.js";
 import { assertBalanced, type Ledger } from "./ledger.js";
 import { produce } from "./produce.js";
 
@@ -22,6 +23,7 @@ export async function buildNode(
   const { engine } = context;
   const { name, spec } = node;
   const produced = await produce(node, context);
+  if (node.role === "source") await guardSource(node, produced, context, ledger);
   const filtered = await filterRows(produced.table, node, context);
   const keyed = await applyKey(engine, await reshape(filtered.table, node, context), node);
   const { table } = keyed;

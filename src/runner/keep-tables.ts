@@ -1,8 +1,7 @@
-import { writeFile } from "node:fs/promises";
 import { inOrder, nameList } from "../core/sql.js";
 import { ORDER } from "../core/table.js";
 import { writeParquet } from "../engines/duckdb/parquet.js";
-import { type KeptTable, type Manifest, manifestPath, PREVIEW_ROWS, tablePath } from "../store/run-folder.js";
+import { type KeptTable, PREVIEW_ROWS, tablePath } from "../store/run-folder.js";
 import type { RunContext } from "../tables/context.js";
 import type { Catalog } from "./catalog.js";
 
@@ -19,14 +18,14 @@ async function keepTable(name: string, catalog: Catalog, folder: string, context
   return { rows, keptRows, columns, lineage };
 }
 
-/** Writes the run's tables to its folder, with the manifest last. */
-export async function keepTables(catalog: Catalog, folder: string, context: RunContext): Promise<void> {
+/** Writes the run's tables to its folder, and returns their entries for the manifest. */
+export async function keepTables(
+  catalog: Catalog,
+  folder: string,
+  context: RunContext,
+): Promise<Record<string, KeptTable>> {
   const entries = await Promise.all(
     catalog.names().map(async (name) => [name, await keepTable(name, catalog, folder, context)] as const),
   );
-  const manifest: Manifest = {
-    nodes: context.plan.nodes.map(({ name, role, kind, inputs }) => ({ name, role, kind, inputs })),
-    tables: Object.fromEntries(entries),
-  };
-  await writeFile(manifestPath(folder), JSON.stringify(manifest));
+  return Object.fromEntries(entries);
 }

@@ -1,6 +1,8 @@
 import { messageOf, OnefoldError } from "../core/errors.js";
 import type { Plan } from "../core/plan.js";
 import type { Finding, Summary, TableFigures, Task } from "../core/summary.js";
+import type { Column } from "../core/table.js";
+import type { SourceColumn } from "../store/run-folder.js";
 
 /** Called when a task starts or ends, with the summary so far. */
 export type TaskListener = (task: Task, summary: Summary) => void;
@@ -16,16 +18,20 @@ export function assertBalanced(name: string, figures: TableFigures): void {
 /** Keeps a run's summary as the run goes. Secrets are removed from everything that enters it. */
 export class Ledger {
   readonly summary: Summary;
+  /** Each source's columns as read, and each written table's, for the next run's guards and for lineage events. */
+  readonly sourceColumns: Record<string, readonly SourceColumn[]> = {};
+  readonly outputColumns: Record<string, readonly Column[]> = {};
   readonly #plan: Plan;
   readonly #listeners: TaskListener[] = [];
   readonly #started = performance.now();
 
-  constructor(plan: Plan) {
+  constructor(plan: Plan, scheduled?: boolean) {
     this.#plan = plan;
     this.summary = {
       status: "running",
       pipeline: plan.name,
       date: plan.date,
+      ...(scheduled && { scheduled }),
       startedAt: new Date().toISOString(),
       durationMs: 0,
       tables: {},

@@ -1,21 +1,17 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { OnefoldError, toOnefoldError } from "../core/errors.js";
 import type { Plan } from "../core/plan.js";
 import type { Row, Summary } from "../core/summary.js";
-import { LocalEngine } from "../engines/duckdb/engine.js";
-import { type Resources, resourcesOf } from "../engines/resources.js";
-import { type StagedOutputs, stageOutputs } from "../outputs/stage-outputs.js";
-import type { RunContext, RunFlags } from "../tables/context.js";
-import { Catalog } from "./catalog.js";
+import type { Run } from "./build-and-publish.js";
+import { checkPlan } from "./check-plan.js";
+import type { ContextOptions } from "./context.js";
 import { Ledger, type TaskListener } from "./ledger.js";
+import type { Notifier } from "./notify/notifier.js";
 import type { StatefulRun } from "./stateful-run.js";
-import { walk } from "./walk.js";
 
-export interface PlanRunOptions extends RunFlags, Partial<Resources> {
-  readonly signal?: AbortSignal;
+export interface PlanRunOptions extends ContextOptions {
   readonly onTask?: TaskListener;
+  /** Marks the run in history as one that the scheduler started. */
+  readonly scheduled?: boolean;
 }
 
 export interface RunResult {
@@ -24,98 +20,58 @@ export interface RunResult {
   readonly rows: Record<string, Row[]>;
 }
 
-interface Run {
-  readonly context: RunContext;
-  readonly catalog: Catalog;
-  readonly ledger: Ledger;
-  readonly stateful?: StatefulRun;
+/** A rerun with nothing to write never loads the engine. */
+async function execute(run: Run): Promise<RunResult["rows"]> {
+  const { stateful, options } = run;
+  const reuse = await stateful?.reuse(options);
+  options.signal?.throwIfAborted();
+  if (stateful && reuse?.rewrites.length === 0) {
+    await stateful.commit({}, async () => {});
+    return {};
+  }
+  const { buildAndPublish, rewriteOutputs } = await import("./build-and-publish.js");
+  return reuse ? rewriteOutputs(run, reuse) : buildAndPublish(run);
 }
 
-async function buildAndPublish({ context, catalog, ledger, stateful }: Run): Promise<RunResult["rows"]> {
-  await stateful?.finishInterrupted(context);
-  try {
-    await walk(context, catalog, ledger);
-  } catch (error) {
-    // The rejects and violations of a failed run are what the user needs next, but its own error comes first.
-    await stateful?.keep(catalog, context).catch(() => {});
-    throw error;
-  }
-  if (context.checking) return {};
-
-  let staged: StagedOutputs | undefined;
-  try {
-    await ledger.task("outputs", "outputs", async () => {
-      staged = await stageOutputs(context);
-      ledger.summary.outputs = [...staged.figures];
-      await stateful?.keep(catalog, context);
-      return staged.figures.reduce((sum, { rows }) => sum + rows, 0);
-    });
-    const ready = staged as StagedOutputs;
-    context.signal.throwIfAborted();
-    await (stateful ? stateful.commit(ready) : ready.publish());
-    return ready.rows;
-  } catch (error) {
-    if (!stateful?.committed) await staged?.discard();
-    throw error;
-  }
+function failureOf(thrown: unknown, { committed, run }: Summary, plan: Plan, signal?: AbortSignal): OnefoldError {
+  const { code, message } = signal?.aborted
+    ? new OnefoldError("cancelled", "The run was cancelled.")
+    : toOnefoldError(thrown);
+  const outcome = committed
+    ? `\nRun ${run} had already committed, so some outputs may be new. The next run publishes the rest.`
+    : "";
+  // Only a fault of our own keeps its cause, which could hold a secret.
+  return new OnefoldError(
+    code,
+    plan.secrets.redact(message) + outcome,
+    code === "internal" ? { cause: thrown } : undefined,
+  );
 }
 
-async function withEngines(
-  plan: Plan,
-  options: PlanRunOptions,
-  checking: boolean,
-  run: Omit<Run, "context">,
-): Promise<RunResult["rows"]> {
-  const { signal = new AbortController().signal } = options;
-  const resources = resourcesOf(options);
-  const scratch = mkdtempSync(join(tmpdir(), "onefold-"));
-  let local: LocalEngine | undefined;
-  try {
-    local = await LocalEngine.open({ spillFolder: join(scratch, "spill"), timezone: plan.timezone, resources, signal });
-    const read = new Set([...plan.nodes.flatMap(({ inputs }) => inputs), ...plan.outputs.map(({ from }) => from)]);
-    const context: RunContext = {
-      plan,
-      engine: local,
-      local,
-      scratch,
-      resources,
-      signal,
-      flags: options,
-      state: run.stateful?.state,
-      checking,
-      isRead: (table) => read.has(table),
-      table: (name) => run.catalog.table(name),
-      warn: (finding) => run.ledger.note("warnings", finding),
-    };
-    return await buildAndPublish({ ...run, context });
-  } finally {
-    await local?.close();
-    rmSync(scratch, { recursive: true, force: true });
-  }
+async function notifierOf(plan: Plan, ledger: Ledger, signal?: AbortSignal): Promise<Notifier | undefined> {
+  if (!plan.pipeline.alerts && !plan.pipeline.openLineage) return undefined;
+  return new (await import("./notify/notifier.js")).Notifier(plan, ledger, signal);
 }
 
 /** Runs a plan. With `checking`, tries it on a few rows and writes nothing. A failure carries the summary. */
 export async function runPlan(plan: Plan, options: PlanRunOptions = {}, checking: boolean = false): Promise<RunResult> {
-  const ledger = new Ledger(plan);
+  const ledger = new Ledger(plan, options.scheduled);
   if (options.onTask) ledger.listen(options.onTask);
+  const notifier = checking ? undefined : await notifierOf(plan, ledger, options.signal);
   let stateful: StatefulRun | undefined;
   try {
-    if (plan.state && !checking) stateful = new (await import("./stateful-run.js")).StatefulRun(plan.state, ledger);
-    const rows = await withEngines(plan, options, checking, { catalog: new Catalog(), ledger, stateful });
+    await checkPlan(plan);
+    if (plan.state && !checking) stateful = new (await import("./stateful-run.js")).StatefulRun(plan, ledger);
+    notifier?.started();
+    const rows = await execute({ plan, options, ledger, stateful, checking });
     return { summary: ledger.close(), rows };
   } catch (thrown) {
-    const { code, message } = options.signal?.aborted
-      ? new OnefoldError("cancelled", "The run was cancelled.")
-      : toOnefoldError(thrown);
-    // Only a fault of our own keeps its cause, which could hold a secret.
-    const error = new OnefoldError(
-      code,
-      plan.secrets.redact(message),
-      code === "internal" ? { cause: thrown } : undefined,
-    );
+    const error = failureOf(thrown, ledger.summary, plan, options.signal);
     error.summary = ledger.close(error);
+    stateful?.saveProgress();
     throw error;
   } finally {
-    stateful?.close(ledger.summary);
+    await notifier?.ended(stateful?.last);
+    stateful?.close();
   }
 }

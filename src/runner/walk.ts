@@ -1,5 +1,6 @@
 import { OnefoldError, within } from "../core/errors.js";
 import { nodeNameOf } from "../core/graph.js";
+import { contractFindings } from "../core/summary.js";
 import { plural } from "../core/words.js";
 import type { RunContext } from "../tables/context.js";
 import { buildNode } from "./build-node.js";
@@ -26,7 +27,7 @@ export async function walk(context: RunContext, catalog: Catalog, ledger: Ledger
     outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : [])),
   );
 
-  const broken = ledger.summary.violations.filter(({ code }) => code !== "rejects");
+  const broken = contractFindings(ledger.summary.violations, ledger.summary);
   if (broken.length > 0) {
     const rules = broken.map(({ table, message }) => `\n${table}: ${message}`).join("");
     failures.add(

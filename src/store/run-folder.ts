@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { PlanNode } from "../core/graph.js";
 import type { Column } from "../core/table.js";
+import { runsFolder } from "./state-folder.js";
 
 /** How many rows a run keeps of a table that is not marked `keepWhole`. */
 export const PREVIEW_ROWS = 1000;
@@ -14,14 +15,21 @@ export interface KeptTable {
   readonly lineage: readonly Column[];
 }
 
+/** A source's column as it was read and typed, before `add`, `select` and `drop`. */
+export interface SourceColumn extends Pick<Column, "name" | "type" | "declared"> {
+  /** Its name in the source, where `columns` renames it. */
+  readonly from?: string;
+}
+
 /** What a run's folder holds. A failed run has the tables that it got to. */
 export interface Manifest {
   readonly nodes: readonly Pick<PlanNode, "name" | "role" | "kind" | "inputs">[];
   readonly tables: Readonly<Record<string, KeptTable>>;
+  readonly sources: Readonly<Record<string, readonly SourceColumn[]>>;
 }
 
 export function runFolder(state: string, run: number): string {
-  return join(state, "runs", String(run));
+  return join(runsFolder(state), String(run));
 }
 
 export function manifestPath(folder: string): string {
@@ -41,4 +49,11 @@ export function nodeFilePath(folder: string, node: string, file: string): string
 export function readManifest(folder: string): Manifest | undefined {
   const path = manifestPath(folder);
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+}
+
+/** Comes last and appears whole, so a folder with a manifest holds all that the manifest lists. */
+export function writeManifest(folder: string, manifest: Manifest): void {
+  const path = manifestPath(folder);
+  writeFileSync(`${path}.tmp`, JSON.stringify(manifest));
+  renameSync(`${path}.tmp`, path);
 }

@@ -15,8 +15,17 @@ export const CHECKED_ROWS = 1000;
 export interface RunFlags {
   /** Accept sources that came back empty, or with under half their rows. */
   readonly allowShrink?: boolean;
+  /** Accept that a source has lost a column which reaches an output. */
+  readonly allowDropped?: boolean;
   /** Read incremental sources from the start. */
   readonly fullRefresh?: boolean;
+}
+
+/** A run that committed, and whose folder is still kept. */
+export interface KeptRun {
+  readonly summary: Summary;
+  readonly folder: string;
+  readonly manifest: Manifest;
 }
 
 export interface RunState {
@@ -25,7 +34,11 @@ export interface RunState {
   /** This run's folder. What is written there becomes current with the commit, and never without it. */
   readonly folder: string;
   /** The last run that committed. */
-  readonly previous?: { readonly summary: Summary; readonly folder: string; readonly manifest: Manifest };
+  readonly previous?: KeptRun;
+  /** The kept run of this business day or the nearest before it, which during a backfill is not the last one. */
+  readonly previousDay?: KeptRun;
+  /** Has `write` done in the transaction that commits this run. */
+  atCommit(write: () => void): void;
 }
 
 /** What every source, step and output works with. */

@@ -11,7 +11,7 @@ export interface Substitutions {
 }
 
 /** Settings that reach another system. Whatever the environment gives them counts as a secret. */
-const CONNECTION_KEYS = new Set(["url", "params", "body", "headers", "auth", "webhook"]);
+const CONNECTION_KEYS = new Set(["url", "params", "body", "headers", "auth", "webhook", "apiKey"]);
 
 /** Settings that name a part of a request or reply, and so are safe to show. */
 const PLAIN_KEYS = new Set(["name", "in", "scope", "tokenUrl"]);
@@ -19,6 +19,11 @@ const PLAIN_KEYS = new Set(["name", "in", "scope", "tokenUrl"]);
 /** Keeps text that is not a template, such as a path from the command line, from being read as one. */
 export function escapeTemplate(text: string): string {
   return text.replace(/\$\{\w+\}|\{date\}/g, (placeholder) => `$${placeholder}`);
+}
+
+/** Whether any text in these settings holds `{date}`. */
+export function mentionsDate(settings: unknown): boolean {
+  return /(?<!\$)\{date\}/.test(JSON.stringify(settings ?? null));
 }
 
 function fill(text: string, path: readonly string[], { env, secrets, date }: Substitutions): string {

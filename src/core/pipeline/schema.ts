@@ -39,7 +39,12 @@ export const pipelineSchema = z.strictObject({
   schedule: name.optional().describe("A cron expression, read in the pipeline's time zone."),
   alerts: z.strictObject({ webhook: name }).optional(),
   openLineage: z
-    .strictObject({ url: name.optional(), file: name.optional() })
+    .strictObject({
+      url: name.optional(),
+      file: name.optional(),
+      apiKey: name.optional().describe("Sent to url as a bearer token."),
+      namespace: name.optional().describe("The job's namespace. onefold by default."),
+    })
     .superRefine(exactlyOne(["url", "file"]))
     .optional(),
   keepRuns: z.int().min(1).optional().describe("How many runs keep their data. 10 by default."),

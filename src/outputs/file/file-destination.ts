@@ -1,15 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, rmSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { OnefoldError, within } from "../../core/errors.js";
 import { fileFormatOf } from "../../core/file-format.js";
 import type { FileFormat } from "../../core/pipeline/source-schema.js";
+import { realPath } from "../../core/real-path.js";
 import { inOrder } from "../../core/sql.js";
 import type { OutputFigures } from "../../core/summary.js";
 import { writeParquet } from "../../engines/duckdb/parquet.js";
+import { flushFile, flushFolder } from "../../store/flush.js";
+import { noteTemporary } from "../../store/leftovers.js";
+import { runsFolder } from "../../store/state-folder.js";
 import type { RunContext } from "../../tables/context.js";
 import type { Destination, OutputJob } from "../destination.js";
+import { beginReplacement, inheritAccess, type Replacement, replaceFile } from "./replace-file.js";
 import { delimitedWriter } from "./write-delimited.js";
 import { writeJson, writeJsonLines } from "./write-json.js";
 import type { FileWriter } from "./writer.js";
@@ -24,39 +28,75 @@ const WRITERS: Partial<Record<FileFormat, () => Promise<FileWriter>>> = {
     async ({ table }, path, { local }) => ({ rows: await writeParquet(local, inOrder(table), path) }),
 };
 
-type Move = { staged: string; target: string };
+/** A staged output, in terms that still hold if the project is moved or copied before the next run. */
+type StagedFile = { from: string; file: string; stagedName: string; bytes: number };
 
-async function stageFile(job: OutputJob, { staged }: Move, context: RunContext): Promise<OutputFigures> {
-  const file = job.spec.file as string;
-  const format = fileFormatOf(file, job.spec.format);
+function replacementOf({ file, stagedName }: StagedFile, { plan }: RunContext): Replacement {
+  const target = realPath(resolve(plan.folder, file));
+  return { staged: join(dirname(target), stagedName), target };
+}
+
+async function stageFile(job: OutputJob, output: StagedFile, context: RunContext): Promise<OutputFigures> {
+  const { state, scratch } = context;
+  const format = fileFormatOf(output.file, job.spec.format);
   const write = await WRITERS[format]?.();
   if (!write) throw new OnefoldError("usage", `${format} cannot be written.`);
-  await mkdir(dirname(staged), { recursive: true });
-  return { from: job.spec.from, to: file, ...(await write(job, staged, context)) };
+  const replacement = replacementOf(output, context);
+  const { staged, target } = replacement;
+  noteTemporary(state ? runsFolder(state.store.folder) : scratch, staged);
+  beginReplacement(replacement);
+  const figures = await write(job, staged, context);
+  output.bytes = statSync(staged).size;
+  // A power cut must cost neither the old file nor one that the store counts on.
+  if (state || existsSync(target)) await Promise.all([flushFile(staged), flushFolder(dirname(staged))]);
+  inheritAccess(replacement);
+  return { from: output.from, to: output.file, ...figures };
 }
 
-async function publish(moves: readonly Move[]): Promise<void> {
-  for (const { staged, target } of moves) if (existsSync(staged)) await rename(staged, target);
+async function publish(outputs: readonly StagedFile[], context: RunContext): Promise<void> {
+  const folders = new Set<string>();
+  for (const output of outputs) {
+    const replacement = replacementOf(output, context);
+    await within(output.file, async () => replaceFile(replacement));
+    folders.add(dirname(replacement.target));
+  }
+  if (context.state) await Promise.all([...folders].map(flushFolder));
 }
 
-/** Each file is written beside its target, so that one rename replaces it. */
+/** A staged file that is gone has been published, unless somebody deleted it. */
+function warnIfLost(output: StagedFile, context: RunContext): void {
+  if (statSync(replacementOf(output, context).target, { throwIfNoEntry: false })?.size === output.bytes) return;
+  const message = `An interrupted run's ${output.file} was removed or changed before this run could finish publishing it.`;
+  context.warn({ code: "unpublished", table: output.from, message, count: 1, samples: [], once: true });
+}
+
 export const fileDestination: Destination = {
   async stage(jobs, context) {
-    const moves = jobs.map(({ spec }): Move => {
-      const target = resolve(context.plan.folder, spec.file as string);
-      return { staged: join(dirname(target), `.${basename(target)}.${randomUUID()}.tmp`), target };
-    });
+    const outputs = jobs.map(
+      ({ spec }): StagedFile => ({
+        from: spec.from,
+        file: spec.file as string,
+        stagedName: `.onefold-${randomUUID()}.tmp`,
+        bytes: 0,
+      }),
+    );
     const discard = async (): Promise<void> => {
-      await Promise.all(moves.map(({ staged }) => rm(staged, { force: true })));
+      const paths = outputs.map((output) => replacementOf(output, context).staged);
+      for (const path of paths.filter(existsSync)) rmSync(path);
     };
-    const writing = jobs.map((job, at) => within(job.spec.file as string, () => stageFile(job, moves[at], context)));
+    const writing = jobs.map((job, at) => within(outputs[at].file, () => stageFile(job, outputs[at], context)));
     try {
-      return { figures: await Promise.all(writing), note: moves, publish: () => publish(moves), discard };
+      return { figures: await Promise.all(writing), note: outputs, publish: () => publish(outputs, context), discard };
     } catch (error) {
       await Promise.allSettled(writing);
       await discard();
       throw error;
     }
   },
-  finish: (note) => publish(note as Move[]),
+  async finish(note, context) {
+    const outputs = note as StagedFile[];
+    const waiting = outputs.filter((output) => existsSync(replacementOf(output, context).staged));
+    for (const output of outputs) if (!waiting.includes(output)) warnIfLost(output, context);
+    await publish(waiting, context);
+  },
 };
