@@ -11,12 +11,31 @@ const IN_COMMAND = ["@duckdb/node-api", "commander", "fastest-levenshtein", "yam
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const forNode = { bundle: true, platform: "node", target: "node20.19", logLevel: "warning" };
 
+const external = Object.keys(dependencies).filter((name) => !IN_COMMAND.includes(name));
+
+/**
+ * In a package of ES modules, esbuild takes whatever `require` returns for the default export, which is wrong for a
+ * dependency that is an ES module itself. Imported through a module outside the package, both kinds come out right.
+ */
+const keepDefaultExports = {
+  name: "keep-default-exports",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^(${external.join("|")})(/|$)`) }, ({ path, kind, namespace }) =>
+      namespace === "file" && kind !== "require-call" ? { path, namespace: "dependency" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "dependency" }, ({ path }) => ({
+      contents: `export * from "${path}"; export { default } from "${path}";`,
+    }));
+  },
+};
+
 async function buildCommand() {
   const { metafile } = await build({
     ...forNode,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/command.cjs",
-    external: Object.keys(dependencies).filter((name) => !IN_COMMAND.includes(name)),
+    external,
+    plugins: [keepDefaultExports],
     // The launcher compiles this function as a script, where import() and import.meta do not exist.
     banner: { js: "(function (require, moduleUrl) {" },
     footer: { js: "})" },
