@@ -27,6 +27,8 @@ export interface Column {
   readonly scale?: number;
   /** Named under `columns`. Undeclared text may really be numbers or dates, so nothing orders by it. */
   readonly declared?: boolean;
+  /** From a file with semicolons between cells, as programs save it where the decimal mark is a comma. */
+  readonly decimalComma?: boolean;
   /** The source columns that the values come from. */
   readonly origins?: readonly Origin[];
 }

@@ -15,6 +15,8 @@ export interface Dialect {
   replaceAll(text: string, pattern: string, replacement: string): string;
   /** A JSON object, as a `json` value, from names and their values. */
   jsonObject(entries: readonly (readonly [name: string, value: string])[]): string;
+  /** The text as a `json` value, or null if it is not JSON. */
+  parseJson(text: string): string;
   /** A compact JSON array of text values, as text. */
   jsonArray(values: readonly string[]): string;
   /** In a select list: one row for each whole number from `first` to `last`. */

@@ -59,10 +59,14 @@ function byName(lists: readonly (readonly Column[])[]): Column[][] {
 function merged(group: readonly Column[]): Column {
   const type = commonType(group);
   const declared = group.every((column) => column.declared && column.type === type.type);
-  return { name: group[0].name, ...type, declared, origins: originsOf(group) };
+  const decimalComma = group.some((column) => column.decimalComma) || undefined;
+  return { name: group[0].name, ...type, declared, decimalComma, origins: originsOf(group) };
 }
 
-export function driftOf(column: Column, layers: readonly Layer[]): Stacked["drift"] {
+export function driftOf(
+  column: Column,
+  layers: readonly { name: string; table: Pick<Table, "columns"> }[],
+): Stacked["drift"] {
   const found = layers.map(({ name, table }) => ({ name, type: findColumn(table.columns, column.name)?.type }));
   const lacking = found.flatMap(({ name, type }) => (type ? [] : [name]));
   const typed = found.flatMap(({ name, type }) => (type ? [`${type} in ${name}`] : []));

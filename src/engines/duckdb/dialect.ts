@@ -37,6 +37,7 @@ export const duckdbDialect: Dialect = {
   replaceAll: (text, pattern, replacement) =>
     `regexp_replace(${text}, ${literal(pattern)}, ${literal(replacement.replace(/\$(\d)/g, "\\$1"))}, 'g')`,
   jsonObject: (entries) => `json_object(${entries.map(([name, value]) => `${literal(name)}, ${value}`).join(", ")})`,
+  parseJson: (text) => `CASE WHEN json_valid(${text}) THEN CAST(${text} AS JSON) END`,
   jsonArray: (values) => `CAST(json_array(${values.join(", ")}) AS VARCHAR)`,
   countDistinctBetween: (value, low, high) =>
     `coalesce(bit_count(bitstring_agg(${value}, ${low}::BIGINT, ${high}::BIGINT)), 0)`,

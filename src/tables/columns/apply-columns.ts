@@ -1,31 +1,71 @@
+import { OnefoldError } from "../../core/errors.js";
 import type { PlanNode } from "../../core/graph.js";
-import { carried, inOrder, quoteName } from "../../core/sql.js";
-import { type Column, requireColumn, type Table } from "../../core/table.js";
+import { carried, quoteName } from "../../core/sql.js";
+import type { Table } from "../../core/table.js";
 import type { Engine } from "../../engines/engine.js";
 import type { RunContext } from "../context.js";
 import type { Rejects } from "../rejects.js";
+import { takeCensus } from "./census.js";
+import { type Conversion, conversionOf } from "./conversion.js";
+import { convertRows, type Settled } from "./convert-rows.js";
+import { type Binding, bindColumns, declarationsOf } from "./declarations.js";
 
 export interface Typed {
   readonly table: Table;
   readonly rejects: readonly Rejects[];
 }
 
-/** Applies `columns`: finds, renames and types the declared columns, and sets aside rows that do not fit. */
-export async function applyColumns(engine: Engine, table: Table, node: PlanNode, _context: RunContext): Promise<Typed> {
-  if (!node.spec.columns) return { table, rejects: [] };
-  const declared = new Map<Column, Column>();
-  for (const [name, written] of Object.entries(node.spec.columns)) {
-    const spec = typeof written === "string" ? { type: written } : written;
-    const input = requireColumn(table, spec.from ?? name, node.name);
-    const type = spec.type ?? input.type;
-    const scale = type === "decimal" ? (spec.scale ?? input.scale ?? 2) : undefined;
-    declared.set(input, { ...input, name, type, scale, declared: true });
-  }
-  const columns = table.columns.map((input) => declared.get(input) ?? input);
-  const list = table.columns.map(
-    ({ name }, at) =>
-      `CAST(${quoteName(name)} AS ${engine.dialect.typeName(columns[at])}) AS ${quoteName(columns[at].name)}`,
+/** Chooses one reading for each column that is read from text, and reports at once all that cannot be settled. */
+async function settle(engine: Engine, table: Table, conversions: readonly Conversion[]): Promise<Settled[]> {
+  const asking = conversions.flatMap(({ reader, sql }) =>
+    reader?.question ? [{ ...reader.question, text: sql, reader }] : [],
   );
-  const stored = await engine.store(inOrder(table, `${list.join(", ")}, ${carried(table)}`));
-  return { table: { ...table, ...stored, columns }, rejects: [] };
+  const answers = await takeCensus(engine, table.relation, asking);
+  const doubts: string[] = [];
+  const settled = conversions.map(({ column, sql, reader }): Settled => {
+    try {
+      const reading = reader?.settle(answers[asking.findIndex((each) => each.reader === reader)] ?? {});
+      return { column: reading ? { ...column, scale: reading.scale } : column, sql, reading };
+    } catch (error) {
+      if (!(error instanceof OnefoldError)) throw error;
+      doubts.push(error.message);
+      return { column, sql };
+    }
+  });
+  if (doubts.length > 0) throw new OnefoldError("data", doubts.join("\n"));
+  return settled;
+}
+
+/** Record names outlive their key's columns, but a column of another type is no longer that key. */
+function followKey({ records }: Table, bindings: readonly Binding[]): Table["records"] {
+  const keeps = ({ input, declaration }: Binding, name: string): boolean =>
+    input?.name === name && (declaration?.type ?? input.type) === input.type;
+  const key = records?.key.flatMap((name) => bindings.find((binding) => keeps(binding, name))?.name ?? []) ?? [];
+  return records && { ...records, key: key.length === records.key.length ? key : [] };
+}
+
+/** Applies `columns`: finds, renames and types the declared columns, and sets aside rows that do not fit. */
+export async function applyColumns(
+  engine: Engine,
+  input: Table,
+  node: PlanNode,
+  context: Pick<RunContext, "warn">,
+): Promise<Typed> {
+  const declarations = declarationsOf(node.spec);
+  if (declarations.length === 0) return { table: input, rejects: [] };
+  const bindings = bindColumns(input, declarations);
+  const conversions = await Promise.all(bindings.map((binding) => conversionOf(binding, engine.dialect)));
+  const settled = await settle(engine, input, conversions);
+  for (const { reading } of settled) if (reading?.warning) context.warn({ ...reading.warning, table: node.name });
+
+  const table = { ...input, columns: settled.map(({ column }) => column), records: followKey(input, bindings) };
+  if (settled.some(({ reading }) => reading)) {
+    const { rejects, ...rows } = await convertRows(engine, input, settled);
+    return { table: { ...table, ...rows }, rejects };
+  }
+  const list = settled.map(({ column, sql }) => `${sql} AS ${quoteName(column.name)}`);
+  return {
+    table: { ...table, relation: `(SELECT ${list.join(", ")}, ${carried(input)} FROM ${input.relation})` },
+    rejects: [],
+  };
 }
