@@ -27,7 +27,12 @@ export const sourceSchema = z
     format: z.enum(FILE_FORMATS).optional(),
     encoding: name.optional().describe("Such as windows-1252 or shift_jis. UTF-8 by default."),
     delimiter: name.optional(),
-    headerRow: z.int().min(1).optional().describe("The line or row that holds the column names, from 1."),
+    headerRow: z
+      .int()
+      .min(0)
+      .optional()
+      .describe("The line or row that holds the column names, from 1. 0 if none does."),
+    footer: z.literal(false).optional().describe("Read rows that look like totals or closing notes as data."),
     sheet: z.union([name, z.int().min(1)]).optional(),
     records: name.optional().describe("The dotted path to the array of records in a JSON file."),
     day: name.optional().describe("Keep only rows whose value in this column falls on the business day."),

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
-import { OnefoldError } from "../../core/errors.js";
+import { OnefoldError, UnreachableError } from "../../core/errors.js";
 import type { DataFile } from "./format.js";
 
 const WILDCARDS = /[*?[{]/;
@@ -25,14 +25,16 @@ async function namesOf(pattern: string, folder: string): Promise<string[]> {
       `${pattern} is a folder. Name the files in it, as in ${pattern.replace(/\/$/, "")}/*.csv.`,
     );
   }
+  if (found && !found.isFile())
+    throw new OnefoldError("usage", `${pattern} is a pipe or device. Save its data as a file.`);
   if (found) return [pattern];
   if (!WILDCARDS.test(pattern))
-    throw new OnefoldError("io", `${pattern} does not exist (looked for ${resolve(folder, pattern)}).`);
+    throw new UnreachableError(`${pattern} does not exist (looked for ${resolve(folder, pattern)}).`);
 
   const { glob } = await import("tinyglobby");
   const matches = await glob(pattern, { cwd: folder, absolute: isAbsolute(pattern), expandDirectories: false });
   const names = matches.filter((name) => !NOT_DATA.test(basename(name)));
-  if (names.length === 0) throw new OnefoldError("io", `No file matches ${pattern} in ${folder}.`);
+  if (names.length === 0) throw new UnreachableError(`No file matches ${pattern} in ${folder}.`);
   return inNaturalOrder(names);
 }
 

@@ -14,6 +14,7 @@ const delimited = async (): Promise<FormatReader> => (await import("./delimited/
 const FORMATS: Partial<Record<FileFormat, () => Promise<FormatReader>>> = {
   csv: delimited,
   tsv: delimited,
+  parquet: async () => (await import("./parquet.js")).readParquet,
   json: async () => (await import("../json/read-json.js")).readJson,
   jsonl: async () => (await import("../json/read-json.js")).readJsonLines,
 };

@@ -1,13 +1,25 @@
-import { createReadStream } from "node:fs";
-import { createGunzip } from "node:zlib";
-import { isGzipped } from "../../core/file-format.js";
+import { type Decode, encodingOf, strictDecoder } from "./decoder.js";
 import type { DataFile } from "./format.js";
+import { readBytes } from "./read-bytes.js";
+
+/** Text has no NUL this early. Binary files and UTF-16 without its byte order mark do. */
+const SIGNATURE_LENGTH = 16;
 
 /** A file's text in pieces: unpacked if gzipped, decoded, and without a byte order mark. */
-export async function* readText(file: DataFile, encoding?: string): AsyncGenerator<string> {
-  const raw = createReadStream(file.path, { highWaterMark: 2 ** 20 });
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  for await (const bytes of isGzipped(file.path) ? raw.pipe(createGunzip()) : raw) {
-    yield decoder.decode(bytes, { stream: true });
+export async function* readText(file: DataFile, named?: string): AsyncGenerator<string> {
+  let encoding = "";
+  let decode: Decode | undefined;
+  const refuse = async (): Promise<never> => {
+    throw await (await import("./encoding-error.js")).encodingError(file, encoding);
+  };
+  for await (const bytes of readBytes(file)) {
+    const isFirst = !decode;
+    encoding ||= encodingOf(bytes, named);
+    decode ??= await strictDecoder(encoding);
+    const text = decode(bytes) ?? (await refuse());
+    if (isFirst && text.slice(0, SIGNATURE_LENGTH).includes("\0")) await refuse();
+    yield text;
   }
+  const rest = decode && (decode() ?? (await refuse()));
+  if (rest) yield rest;
 }
