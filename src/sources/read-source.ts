@@ -9,6 +9,7 @@ const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
   file: async () => (await import("./file/read-files.js")).readFiles,
   postgres: async () => (await import("./postgres/read-postgres.js")).readPostgres,
   text: async () => (await import("./text.js")).readCsvText,
+  http: async () => (await import("./http/read-http.js")).readHttp,
   rows: async () => (await import("./json/read-rows.js")).readRows,
 };
 
