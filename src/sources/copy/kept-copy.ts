@@ -13,6 +13,10 @@ import type { RunContext } from "../../tables/context.js";
 const ROWS_FILE = "copy.parquet";
 const FACTS_FILE = "copy.json";
 
+/** Settings that apply after the copy is made, and the two that are data. */
+const OUTSIDE_DEFINITION =
+  "where add select drop duplicates maxRejects contract allowShrink onUnreachable text rows".split(" ");
+
 interface CopyFacts extends Pick<Table, "rows" | "columns" | "lineage"> {
   readonly definition: string;
   readonly takenAt: string;
@@ -39,7 +43,7 @@ function publicUrl(url: string): string {
 
 /** A hash of the settings that decide which rows a copy holds. A new password or token leaves it as it was. */
 function definitionOf({ spec }: SourceNode, { timezone }: Plan): string {
-  const { postgres, http, incremental } = spec;
+  const { postgres, http, incremental, ...others } = spec;
   const settings = [
     postgres && { ...postgres, url: publicUrl(postgres.url) },
     http && {
@@ -49,9 +53,9 @@ function definitionOf({ spec }: SourceNode, { timezone }: Plan): string {
       headers: withoutSecrets(http.headers),
       params: withoutSecrets(http.params),
     },
-    [spec.file, spec.format, spec.encoding, spec.delimiter, spec.headerRow, spec.sheet, spec.records],
-    [spec.day, timezone],
-    incremental && [{ ...incremental, lookback: undefined }, spec.key, spec.columns],
+    incremental && { ...incremental, lookback: undefined },
+    Object.entries(others).filter(([key]) => !OUTSIDE_DEFINITION.includes(key)),
+    timezone,
   ];
   return createHash("sha256").update(JSON.stringify(settings)).digest("hex");
 }
