@@ -6,10 +6,11 @@ import { formatCount, formatShare } from "../src/core/words.js";
 import { POSTGRES_BIN, startPostgres } from "../test/support/postgres-server.js";
 import { freshFolder } from "./support/folders.js";
 import { type Contender, onefold, race } from "./support/measure.js";
+import { sizesOr } from "./support/peers.js";
 import { figuresOf, printTable } from "./support/report.js";
 
 if (!POSTGRES_BIN) throw new Error("This benchmark needs PostgreSQL's server programs.");
-const rows = Number(process.argv[2] ?? 3_000_000);
+const rows = sizesOr(3_000_000)[0];
 const folder = freshFolder("postgres");
 const server = await startPostgres({ settings: { fsync: "on", max_wal_size: "8GB", autovacuum: "off" } });
 const { url } = server;

@@ -3,7 +3,7 @@ import type { Json, Row } from "../core/summary.js";
 import type { ColumnType, Table } from "../core/table.js";
 import type { LocalEngine } from "../engines/duckdb/engine.js";
 
-const SENT_AS_IS: readonly ColumnType[] = ["text", "boolean", "float"];
+const SENT_AS_IS: readonly ColumnType[] = ["boolean", "float"];
 
 /** A number where one holds the value exactly, and otherwise the text. */
 function exactNumber(text: string): number | string {
@@ -20,6 +20,8 @@ async function jsonReader(): Promise<(text: string) => Json> {
 export async function collectRows(local: LocalEngine, table: Table): Promise<Row[]> {
   const list = table.columns.map((column) => {
     const name = quoteName(column.name);
+    // The driver drops one U+FEFF from the start of any text that it decodes.
+    if (column.type === "text") return `if(prefix(${name}, chr(65279)), chr(65279) || ${name}, ${name}) AS ${name}`;
     return `${SENT_AS_IS.includes(column.type) ? name : local.dialect.asText(name, column)} AS ${name}`;
   });
   const rows = await local.query(inOrder(table, list.join(", ")));

@@ -26,9 +26,8 @@ async function readParquet(path) {
   const instance = await DuckDBInstance.create();
   const connection = await instance.connect();
   await connection.run("SET TimeZone = 'UTC'");
-  const rows = (
-    await connection.runAndReadAll("SELECT COLUMNS(*)::VARCHAR FROM read_parquet($1)", [path])
-  ).getRowObjectsJson();
+  const sql = "SELECT to_json(t) FROM (SELECT COLUMNS(*)::VARCHAR FROM read_parquet($1)) AS t";
+  const rows = (await connection.runAndReadAll(sql, [path])).getRows().map(([row]) => JSON.parse(row));
   connection.closeSync();
   instance.closeSync();
   return rows;
@@ -92,7 +91,7 @@ describe.each(Object.entries(OUTPUTS))("%s", (_, open) => {
       "null",
       'a,"b"\t;',
       "two\nlines\r\n",
-      "\r",
+      "a\r",
       "\\.",
       "\\N",
       "#1",

@@ -22,11 +22,18 @@ function castTo(typeName: string): (value: string) => string {
   return (value) => `CAST(${value} AS ${typeName})`;
 }
 
+/** With no room for a digit before the point, DuckDB would spell 0.05 as `.05`, which is not a JSON number. */
+function describeDecimal(name: string, width: number, scale: number): DescribedColumn {
+  if (width > scale) return { name, type: "decimal", scale };
+  if (scale === 38) return { name, type: "text", convert: (value) => `replace(CAST(${value} AS VARCHAR), '.', '0.')` };
+  return { name, type: "decimal", scale, convert: castTo(`DECIMAL(38, ${scale})`) };
+}
+
 /** Which of our types holds a DuckDB type without loss. Text holds whatever has no closer one. */
 export function describeColumn(name: string, type: DuckDBType): DescribedColumn {
   const id = type.typeId;
   if (type.alias === "JSON") return { name, type: "json" };
-  if (type.typeId === Id.DECIMAL) return { name, type: "decimal", scale: type.scale };
+  if (type.typeId === Id.DECIMAL) return describeDecimal(name, type.width, type.scale);
   const ours = OUR_TYPES[id];
   if (ours) return { name, type: ours };
   if (SMALL_INTEGERS.includes(id)) return { name, type: "integer", convert: castTo("BIGINT") };
