@@ -19,7 +19,7 @@ async function emptyDay(
   if (summary.date === date && summary.tables[node.name].rows === 0) return undefined;
   if (figures?.read === 0) return `came back empty for ${date}.`;
   if (!node.spec.day) return undefined;
-  const onDay = countWhere(onBusinessDay(table, node, node.spec.day, date));
+  const onDay = countWhere(onBusinessDay(table, node.name, node.spec.day, date));
   const { rows } = await countAll(engine, table.relation, { rows: onDay });
   return rows === 0 ? `has ${plural(figures?.read ?? 0, "row")}, but none for ${date}.` : undefined;
 }
