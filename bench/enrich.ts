@@ -43,10 +43,13 @@ for (const size of sizesOr(1000, 10_000_000)) {
   writeFileSync(join(folder, "onefold.yaml"), JSON.stringify(pipelineFor(data)));
   const fits = size <= IN_MEMORY;
   const contenders: Contender[] = [
-    { name: "onefold run", command: onefold("run", "--json", ...(fits ? [] : ["--memory", "4GB"])), cwd: folder },
+    {
+      name: "onefold run",
+      command: onefold("run", "--json", "--full-refresh", ...(fits ? [] : ["--memory", "4GB"])),
+      cwd: folder,
+    },
     ...(fits ? ["pandas", "duckdb", "polars"].flatMap((name) => peer(name, "enrich.py", name, data, out)) : []),
   ];
-  // Without its output, a run cannot reuse the one before.
   const prepare = (): void => rmSync(out, { force: true });
   const results = race(
     contenders.map((contender) => ({ ...contender, prepare })),
