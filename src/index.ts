@@ -1,5 +1,9 @@
 export { type BackfillOptions, backfill } from "./app/backfill.js";
 export { loadPipeline } from "./app/load-pipeline.js";
+export { DecisionConflictError, NotFoundError } from "./app/project/errors.js";
+export { openProject } from "./app/project/open-project.js";
+export type { LookupRecord, Project } from "./app/project/project.js";
+export type * from "./app/project/results.js";
 export { check, type RunOptions, run } from "./app/run.js";
 export { type ErrorCode, OnefoldError } from "./core/errors.js";
 export type { Pipeline } from "./core/pipeline/schema.js";

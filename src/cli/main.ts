@@ -2,10 +2,14 @@ import { Command, CommanderError } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { OnefoldError } from "../core/errors.js";
 import { checkCommand } from "./commands/check.js";
+import { decideCommand } from "./commands/decide.js";
 import { demoCommand } from "./commands/demo.js";
+import { explainCommand } from "./commands/explain.js";
 import { joinCommand } from "./commands/join.js";
+import { lookupCommand } from "./commands/lookup.js";
 import { runCommand } from "./commands/run.js";
 import { scheduleCommand } from "./commands/schedule.js";
+import { showCommand } from "./commands/show.js";
 import { reportFailure } from "./failure.js";
 
 /** Each adds its command to the program. What a command runs is imported in its action, to keep start-up short. */
@@ -18,6 +22,10 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   // One step
   joinCommand,
   // Looking at results
+  showCommand,
+  explainCommand,
+  lookupCommand,
+  decideCommand,
 ];
 
 async function main(): Promise<void> {

@@ -1,11 +1,16 @@
 import { styleText } from "node:util";
 
-type Style = Parameters<typeof styleText>[0];
+export type Style = Parameters<typeof styleText>[0];
 
 export const isInteractive: boolean = process.stderr.isTTY === true && process.env.TERM !== "dumb";
 
 export function paint(style: Style, text: string): string {
   return isInteractive && !process.env.NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
+}
+
+/** Like `paint`, for what goes to stdout. */
+export function paintData(style: Style, text: string): string {
+  return process.stdout.isTTY ? paint(style, text) : text;
 }
 
 /** Text from the data, with control characters spelt out so that it cannot drive the terminal. */

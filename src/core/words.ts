@@ -51,3 +51,8 @@ export function suggest(name: string, known: readonly string[], things: string):
   const likely = nearest(name, known);
   return `${likely ? `Did you mean ${likely}? ` : ""}The ${things} are: ${listed(known, 40)}.`;
 }
+
+/** A score to three places. One short of certain never reads as 1. */
+export function formatScore(score: number): string {
+  return score < 1 ? Math.min(score, 0.999).toFixed(3) : "1.000";
+}

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import Database from "libsql";
 import { messageOf, OnefoldError } from "../core/errors.js";
 import { claimStateFolder, databasePath } from "./state-folder.js";
@@ -50,6 +50,11 @@ export interface Store {
 
 export function storeExists(folder: string): boolean {
   return existsSync(databasePath(folder));
+}
+
+/** Differs once the folder has been replaced under an open store. Nothing, where there is no store. */
+export function storeIdentity(folder: string): bigint | undefined {
+  return statSync(databasePath(folder), { bigint: true, throwIfNoEntry: false })?.ino;
 }
 
 /** Connects without writing, and refuses a database that this version must not write to. */

@@ -63,7 +63,12 @@ function decisionOf(row: DecisionRow): Decision {
   };
 }
 
-function selectDecisions({ database }: Store, clauses: string, values: readonly unknown[]): Decision[] {
+/** SQL that is true of a decision that was in force at a revision. */
+export const inForceAt = (revision: string): string =>
+  `(made_revision <= ${revision} AND coalesce(undone_revision > ${revision}, true))`;
+
+/** `clauses` follow `FROM decisions AS d`. */
+export function selectDecisions({ database }: Store, clauses: string, values: readonly unknown[]): Decision[] {
   const select = database.prepare(`SELECT *, ${RECORDS} AS records FROM decisions AS d ${clauses}`);
   return (select.all(values) as DecisionRow[]).map(decisionOf);
 }
@@ -73,15 +78,9 @@ export function decisionRevision({ database }: Store): number {
   return (database.prepare(`SELECT ${REVISION} AS revision`).get() as { revision: number }).revision;
 }
 
-/** The step's decisions that were in force at a revision, oldest first. */
-export function decisionsAt(store: Store, step: string, revision: number): Decision[] {
-  const inForce = "step = ?1 AND made_revision <= ?2 AND coalesce(undone_revision > ?2, true)";
-  return selectDecisions(store, `WHERE ${inForce} ORDER BY number`, [step, revision]);
-}
-
 export function decisionsInForce(store: Store, step: string): DecisionsInForce {
   const revision = decisionRevision(store);
-  const decisions = decisionsAt(store, step, revision);
+  const decisions = selectDecisions(store, `WHERE step = ?1 AND ${inForceAt("?2")} ORDER BY number`, [step, revision]);
   return {
     revision,
     pairs: decisions.flatMap(({ number, kind, records }) => {
@@ -94,16 +93,19 @@ export function decisionsInForce(store: Store, step: string): DecisionsInForce {
   };
 }
 
-/** Returns the decision's number. The caller holds a transaction, in which it has checked for contradictions. */
-export function addDecision({ database }: Store, { step, kind, records, column, by, at, note }: NewDecision): number {
+/** Returns a function that adds a decision. The caller holds a transaction, in which it checks for contradictions. */
+export function decisionWriter({ database }: Store): (decision: NewDecision) => Decision {
   const insert = database.prepare(
     `INSERT INTO decisions (step, kind, pinned_column, note, made_by, made_at, made_revision)
      VALUES (?, ?, ?, ?, ?, ?, ${REVISION} + 1)`,
   );
-  const number = Number(insert.run([step, kind, column ?? null, note ?? null, by, at]).lastInsertRowid);
   const insertRecords = database.prepare("INSERT INTO decision_records SELECT ?, key, value FROM json_each(?)");
-  insertRecords.run([number, JSON.stringify(records)]);
-  return number;
+  return (decision) => {
+    const { step, kind, records, column, by, at, note } = decision;
+    const number = Number(insert.run([step, kind, column ?? null, note ?? null, by, at]).lastInsertRowid);
+    insertRecords.run([number, JSON.stringify(records)]);
+    return { number, ...decision };
+  };
 }
 
 export function markUndone({ database }: Store, number: number, by: string, at: string): void {

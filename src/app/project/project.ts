@@ -3,17 +3,18 @@ import type {
   DecisionList,
   DecisionStatus,
   EntityExplanation,
-  Evaluation,
   ImportResult,
   LookupResult,
   ModelReport,
   PairAccount,
   RetiredEntity,
+  ReviewExport,
   ReviewPage,
   RunDetail,
   SearchResult,
   StepOverview,
   TablePage,
+  Written,
 } from "./results.js";
 
 export interface InStep {
@@ -58,7 +59,7 @@ export interface Project {
   runDetail(run: number): Promise<RunDetail>;
   show(table: string, options?: InRun & Paging): Promise<TablePage>;
   /** Writes a table that the run kept whole, in the format of the file's extension. */
-  exportTable(table: string, file: string, options?: InRun & { readonly lineage?: boolean }): Promise<{ rows: number }>;
+  exportTable(table: string, file: string, options?: InRun & { readonly lineage?: boolean }): Promise<Written>;
 
   /** The current run's resolve steps. There are none before the first run. */
   steps(): Promise<StepOverview[]>;
@@ -70,13 +71,11 @@ export interface Project {
   explain(reference: string, options?: InStep): Promise<EntityExplanation | RetiredEntity>;
   explainPair(left: string, right: string, options?: InStep): Promise<PairAccount>;
   model(options?: InStep): Promise<ModelReport>;
-  /** Measures the current run against a file of labels. */
-  evaluate(truthFile: string, options?: InStep & FileOptions): Promise<Evaluation>;
 
   /** The review queue, most valuable first, without the pairs of entities that have since been decided. */
   review(options?: InStep & Paging): Promise<ReviewPage>;
-  /** Writes the review queue for a spreadsheet, with an empty `decision` column. */
-  exportReview(file: string, options?: InStep): Promise<{ rows: number }>;
+  /** Writes the review queue for a spreadsheet, with an empty `decision` column. An existing file is refused. */
+  exportReview(file: string, options?: InStep & { readonly overwrite?: boolean }): Promise<ReviewExport>;
   /** Records every answer in such a file, or none. */
   importReview(file: string, options?: Signature & FileOptions): Promise<ImportResult>;
 
@@ -92,6 +91,11 @@ export interface Project {
   /** The decisions of one step or of all, undone ones too, and how many await the next run. */
   decisions(options?: InStep & Paging): Promise<DecisionList>;
 
+  /**
+   * Loads the current run into memory, which makes later calls faster. Without this call it happens in the
+   * background, once a run is asked a second question.
+   */
+  warm(options?: InStep): Promise<void>;
   /** Waits for calls in progress, then frees everything. */
   close(): Promise<void>;
 }

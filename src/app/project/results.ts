@@ -1,3 +1,4 @@
+import type { Field } from "../../core/field-kinds.js";
 import type { Row, Summary } from "../../core/summary.js";
 import type { Column } from "../../core/table.js";
 import type { ModelDescription, PairExplanation, Placeholder } from "../../matching/types.js";
@@ -22,6 +23,18 @@ export interface TablePage {
   readonly kept: number;
   readonly offset: number;
   readonly rows: readonly Row[];
+  /** The number of a later run that failed. */
+  readonly failedSince?: number;
+}
+
+export interface Written {
+  readonly file: string;
+  readonly rows: number;
+}
+
+export interface ReviewExport extends Written {
+  /** The pairs that were left out because a record has no key. */
+  readonly unkeyed: number;
 }
 
 /** A resolve step of the current run. */
@@ -32,7 +45,7 @@ export interface StepOverview {
   readonly entities: number;
   /** The columns of a record, and those of them that are compared. */
   readonly columns: readonly string[];
-  readonly fields: readonly string[];
+  readonly fields: readonly Field[];
   readonly mergeAt: number;
   readonly reviewAt: number;
 }
