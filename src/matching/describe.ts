@@ -11,7 +11,7 @@ export function describeModel({ settings, layout, total, weights }: Model): Mode
       const [m, u] = [weights.m[first + level], weights.u[first + level]];
       return { label, m, u, weight: Math.log2(m / u) };
     });
-    return { name, kind, columns, levels: isLearned ? levels : [] };
+    return { name, kind: kind === "modelCode" ? "text" : kind, columns, levels: isLearned ? levels : [] };
   });
   const dependencies = weights.parents.flatMap((parents, index) =>
     parents.slice(0, 1).map((parent) => ({ comparison: comparisons[index].name, on: comparisons[parent].name })),

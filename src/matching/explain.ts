@@ -1,5 +1,5 @@
 import { KeyMaker } from "./blocking/key-maker.js";
-import { MISSING } from "./compare/comparer.js";
+import { MISSING } from "./compare/scale.js";
 import { textOf } from "./hash.js";
 import { KINDS } from "./kinds.js";
 import type { Model } from "./model/model.js";

@@ -1,5 +1,6 @@
 import type { FieldKind } from "../core/field-kinds.js";
 import { CODE_SCALE, EMAIL_SCALE, gradeCode, gradeEmail, gradeLabel, LABEL_SCALE } from "./compare/code.js";
+import { MODEL_CODE_SCALE } from "./compare/model-code.js";
 import { gradeGivenName, gradeName, NAME_SCALE } from "./compare/name.js";
 import { DATE_SCALE, gradeDate, gradeNumber, NUMBER_SCALE } from "./compare/number.js";
 import type { Grader, Scale } from "./compare/scale.js";
@@ -12,10 +13,13 @@ import { phone } from "./normalize/phone.js";
 import { ORGANISATION_WORDS, PLACE_WORDS, STREET_WORDS, TITLES } from "./normalize/word-lists.js";
 import { personName, text, words } from "./normalize/words.js";
 
+/** The kinds of field, and the model codes that are found in text. */
+export type ComparedKind = FieldKind | "modelCode";
+
 export interface Kind {
   readonly normalizer: (context: { readonly country?: string; readonly dayFirst: boolean }) => Normalizer;
   readonly scale: Scale;
-  /** Absent for text, which is graded by the weights of its terms. */
+  /** Absent for text and model codes, which are graded by how rare their terms are. */
   readonly grade?: Grader;
   /** The chance that two unrelated records share a value, until the data says otherwise. */
   readonly chance: number;
@@ -28,7 +32,7 @@ export interface Kind {
 }
 
 /** How each kind of field is normalised and compared. */
-export const KINDS: Readonly<Record<FieldKind, Kind>> = {
+export const KINDS: Readonly<Record<ComparedKind, Kind>> = {
   givenName: {
     normalizer: () => words(TITLES),
     scale: NAME_SCALE,
@@ -95,5 +99,6 @@ export const KINDS: Readonly<Record<FieldKind, Kind>> = {
   },
   category: { normalizer: () => text, scale: LABEL_SCALE, grade: gradeLabel, chance: 0.25, reach: "broad" },
   text: { normalizer: () => text, scale: TEXT_SCALE, chance: 2e-5, reach: "narrow" },
+  modelCode: { normalizer: () => text, scale: MODEL_CODE_SCALE, chance: 2e-5, reach: "narrow" },
   number: { normalizer: () => number, scale: NUMBER_SCALE, grade: gradeNumber, chance: 0.03, reach: "broad" },
 };

@@ -63,11 +63,12 @@ export class KeyMaker {
   ) {
     const { comparisons } = profile.layout;
     this.origins = comparisons.map((_, index) => new Origin(profile, index));
+    // A street that is not rare is one that many towns have, so the place still adds to it.
+    const settles = (parent: number, child: number): boolean =>
+      comparisons[child].parents.includes(parent) && comparisons[parent].kind !== "address";
     this.independent = Uint8Array.from(
       comparisons.flatMap((first, i) =>
-        comparisons.map((second, j) =>
-          Number(i === j ? hasPieces(first.kind, false) : !first.parents.includes(j) && !second.parents.includes(i)),
-        ),
+        comparisons.map((_, j) => Number(i === j ? hasPieces(first.kind, false) : !settles(i, j) && !settles(j, i))),
       ),
     );
     this.rare = profile.blocking.rare;

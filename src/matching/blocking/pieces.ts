@@ -1,15 +1,15 @@
-import type { FieldKind } from "../../core/field-kinds.js";
 import { find, hashBytes, SPACE } from "../hash.js";
+import type { ComparedKind } from "../kinds.js";
 
-const WORDY: readonly FieldKind[] = ["text", "orgName", "personName"];
-const FRAGMENTED: readonly FieldKind[] = [...WORDY, "givenName", "familyName", "address"];
+const WORDY: readonly ComparedKind[] = ["text", "orgName", "personName", "modelCode"];
+const FRAGMENTED: readonly ComparedKind[] = [...WORDY, "givenName", "familyName", "address"];
 const FRAGMENT_LENGTH = 4;
 
 /** The hashes that `readPieces` last found. */
 export const pieces = new Int32Array(192);
 
 /** Whether records are paired on parts of this kind's values, and not on whole values alone. */
-export function hasPieces(kind: FieldKind, fragments: boolean): boolean {
+export function hasPieces(kind: ComparedKind, fragments: boolean): boolean {
   return (fragments ? FRAGMENTED : WORDY).includes(kind);
 }
 

@@ -10,7 +10,6 @@ import { Pooling } from "./pooling.js";
 export const [EXACT, FUZZY, DECISION] = (["exact", "fuzzy", "decision"] as const).map((name) =>
   MATCHED_BY.indexOf(name),
 );
-const T = (globalThis as any).T ?? {};
 
 /** Scored pairs, with `same` decisions first. */
 export interface Edges extends ScoredPairs {
@@ -36,6 +35,10 @@ export interface ClusterInput {
 
 /** Rounding to 32 bits must not put a score that is exactly at a threshold below it. */
 const ROUNDING = 1e-5;
+/** A strong pair joins two clusters only if their records match with this mean probability, which breaks chains. */
+const LEAST_MEAN = 0.25;
+/** Pooled evidence joins two clusters only if they have this mean probability, and one pair of this weight. */
+const [LEAST_POOLED_MEAN, LEAST_POOLED_WEIGHT] = [0.1, -6];
 
 /** Clusters one connected group of pairs at a time, strongest pair first. */
 export class GroupClusterer {
@@ -123,8 +126,8 @@ export class GroupClusterer {
       if (!this.weigh(edge, a, b)) return false;
       const lift = weight[edge] - this.input.edges.ownWeight[edge];
       if (
-        this.pooling.pooled + lift < (this.scorer.isLearned ? (T.hold ?? 0) : this.reviewWeight) ||
-        (lift <= 0 && this.pooling.mean < (T.mean ?? 0))
+        this.pooling.pooled + lift < (this.scorer.isLearned ? 0 : this.reviewWeight) ||
+        (lift <= 0 && this.pooling.mean < LEAST_MEAN)
       )
         return false;
     }
@@ -140,18 +143,15 @@ export class GroupClusterer {
     if (
       a === b ||
       sizes[a] + sizes[b] === 2 ||
-      weight[edge] < (T.low ?? -6) ||
+      weight[edge] < LEAST_POOLED_WEIGHT ||
       this.clusters.forbids(a, b) >= 0 ||
       !this.weigh(edge, a, b)
     )
       return false;
-    const pooled =
-      this.pooling.pooled +
-      Math.min(0, weight[edge] - ownWeight[edge]) +
-      (T.size ?? 0) * Math.log2(sizes[a] * sizes[b]);
+    const pooled = this.pooling.pooled + Math.min(0, weight[edge] - ownWeight[edge]);
     return (
       pooled >= this.mergeWeight &&
-      this.pooling.mean >= (T.mean2 ?? 0) &&
+      this.pooling.mean >= LEAST_POOLED_MEAN &&
       this.link(edge, a, b, FUZZY, probabilityOf(pooled))
     );
   }

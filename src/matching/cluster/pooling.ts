@@ -1,10 +1,9 @@
-import { MISSING } from "../compare/comparer.js";
+import { MISSING } from "../compare/scale.js";
 import type { Scorer } from "../model/scorer.js";
 import type { Forest } from "./clusters.js";
 
 /** So many records of a cluster speak for it. */
 const SPOKESMEN = 6;
-const T = (globalThis as any).T ?? {};
 
 /** Weighs two clusters against each other by comparing records of each, whether or not blocking paired them. */
 export class Pooling {
@@ -37,16 +36,16 @@ export class Pooling {
     counts.fill(0);
     sums.fill(0);
     let probabilities = 0;
-    const power = T.power ?? 1;
+
     for (let i = 0; i < firstCount; i++) {
       for (let j = 0; j < secondCount; j++) {
         probabilities += 1 - 1 / (1 + scorer.odds(first[i], second[j]));
         for (let index = 0; scorer.isLearned && index < width; index++) {
           if (likelihood.state[index] === MISSING) continue;
           counts[index]++;
-          sums[index] += likelihood.ratio(index) ** power;
+          sums[index] += likelihood.ratio(index);
           for (let relation = 1; relation < likelihood.odds.length; relation++)
-            sums[relation * width + index] += likelihood.relationRatio(relation, index) ** power;
+            sums[relation * width + index] += likelihood.relationRatio(relation, index);
         }
       }
     }
@@ -55,7 +54,7 @@ export class Pooling {
     for (let i = 0; i < likelihood.odds.length; i++) {
       likelihood.odds[i] = i === 0 ? weights.prior : weights.relations[i - 1].prior;
       for (let index = 0; index < width; index++)
-        if (counts[index] > 0) likelihood.odds[i] *= (sums[i * width + index] / counts[index]) ** (1 / power);
+        if (counts[index] > 0) likelihood.odds[i] *= sums[i * width + index] / counts[index];
     }
     this.pooled = Math.log2(scorer.isLearned ? likelihood.matchOdds() : this.mean / (1 - this.mean));
   }

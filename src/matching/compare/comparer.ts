@@ -2,18 +2,21 @@ import { sameBytes } from "../hash.js";
 import { KINDS } from "../kinds.js";
 import { type Frequencies, FrequencyTable, listedEntries } from "../model/frequencies.js";
 import type { Profile } from "../model/model.js";
+import { isIdentifying } from "../records/layout.js";
 import type { Records } from "../records/records.js";
 import { domainHash, lettersFromName, namesakeChance } from "./email-name.js";
+import { modelCodeGrader } from "./model-code.js";
 import { gradeName } from "./name.js";
-import type { Grader } from "./scale.js";
-import { TERM_BITS, textGrader } from "./text.js";
-
-export const MISSING = -1;
+import { type Grader, MISSING } from "./scale.js";
+import { TERM_BITS, TEXT_SCALE, textGrader } from "./text.js";
 
 /** A kind's usual chance of agreement counts as much as this many records would, which steadies small data. */
 const PRIOR_RECORDS = 200;
 /** Within one level of text, the most alike pair is worth this many bits more than the least. */
 const BITS_PER_LEVEL = 1.5;
+
+/** Of the other records that have an identifying value, this share are taken to be of other entities. */
+const STRANGERS = 0.01;
 
 const termWeights = new WeakMap<Frequencies, Float32Array>();
 
@@ -42,20 +45,26 @@ class Lane {
   private readonly values: FrequencyTable;
   private readonly baseOthers: number;
   private readonly perOther: number;
+  /** The share of the other records with a value that are taken to be of other entities. */
+  private readonly strangers: number;
 
   constructor(profile: Profile, index: number) {
     const comparison = profile.layout.comparisons[index];
-    const { values, terms = values } = profile.statistics[index];
+    const { values, terms = values, pieces = values } = profile.statistics[index];
     const kind = KINDS[comparison.kind];
     this.offsets = Int32Array.from(comparison.slots, (slot) => 2 * slot);
-    this.grade = kind.grade ?? textGrader(termWeights.get(terms) ?? weighTerms(terms), comparison.byWords ?? false);
+    this.grade =
+      comparison.kind === "modelCode"
+        ? modelCodeGrader(new FrequencyTable(pieces))
+        : (kind.grade ?? textGrader(termWeights.get(terms) ?? weighTerms(terms), comparison.byWords ?? false));
     this.agreeing = kind.scale.agreeing;
     this.different = kind.scale.levels.length - 1;
-    this.isText = kind.grade === undefined;
+    this.isText = kind.scale === TEXT_SCALE;
     this.domains = comparison.kind === "email" ? new FrequencyTable(terms) : undefined;
     this.values = new FrequencyTable(values);
     // A value that only the two records have could still have been met by chance, though seldom if it is meant to be unique.
-    this.baseOthers = (kind.reach === "unique" ? 0.02 : 0.25) + PRIOR_RECORDS * kind.chance;
+    this.baseOthers = (isIdentifying(profile.layout, index) ? 0.005 : 0.25) + PRIOR_RECORDS * kind.chance;
+    this.strangers = isIdentifying(profile.layout, index) ? STRANGERS : 1;
     this.perOther = 1 / (values.total + PRIOR_RECORDS);
     this.chance = this.shareOf(values.mean);
   }
@@ -67,7 +76,7 @@ class Lane {
 
   private shareOf(others: number): number {
     // One of the others is the record that it is being compared with.
-    return (Math.max(0, others - 1) + this.baseOthers) * this.perOther;
+    return (this.strangers * Math.max(0, others - 1) + this.baseOthers) * this.perOther;
   }
 }
 
@@ -139,7 +148,7 @@ export class Comparer {
     const graded = isEqual ? 0 : grade(bytes, cells[a], cells[a + 2], cells[b], cells[b + 2]);
     const level = graded | 0;
     const before = this.levels[index];
-    if (before !== MISSING && before < level) return;
+    if (level === MISSING || (before !== MISSING && before < level)) return;
     const lane = this.lanes[index];
     let share = 0;
     let commonness = 1;

@@ -1,3 +1,6 @@
+/** In place of a level, where there is nothing to compare. */
+export const MISSING = -1;
+
 export interface Level {
   readonly label: string;
   /** The share of matches expected at this level before any data is seen. */

@@ -46,7 +46,10 @@ export function readTerms(bytes: Uint8Array, start: number, end: number, byWords
 const seen = new Int32Array(1 << TERM_BITS);
 let comparison = 0;
 
-/** Grades by the cosine of the two sets of terms, given each term's squared weight. */
+/**
+ * Grades by the weight of the terms in common, given each term's squared weight. The measure lies halfway between the
+ * cosine and the share of the shorter text, since one source often says more than another.
+ */
 export function textGrader(weights: Float32Array, byWords: boolean): Grader {
   return (bytes, a, aEnd, b, bEnd) => {
     comparison += 2;
@@ -68,7 +71,7 @@ export function textGrader(weights: Float32Array, byWords: boolean): Grader {
       if (seen[term] !== comparison + 1) second += weights[term];
       seen[term] = comparison + 1;
     }
-    const cosine = shared / Math.sqrt(first * second + 1e-9);
-    return 1 + 10 * Math.min(0.999, Math.max(0, 1 - cosine));
+    const likeness = shared / (Math.sqrt(Math.min(first, second) * Math.sqrt(first * second)) + 1e-9);
+    return 1 + 10 * Math.min(0.999, Math.max(0, 1 - likeness));
   };
 }

@@ -1,14 +1,14 @@
-import type { FieldKind } from "../../core/field-kinds.js";
 import { tokenSortRatio } from "../compare/similarity.js";
 import { hashText } from "../hash.js";
 import { IntMap } from "../int-map.js";
+import type { ComparedKind } from "../kinds.js";
 import { KINDS } from "../kinds.js";
 import type { Layout } from "../records/layout.js";
 import { cellOf, compareRecords, hashAt, lotOf, type Records, shareValue } from "../records/records.js";
 
 /** Slots whose values are counted together. */
 export interface Vocabulary {
-  readonly kind: FieldKind;
+  readonly kind: ComparedKind;
   readonly slots: readonly number[];
   /** Each value is meant to belong to one entity. */
   readonly unique: boolean;
@@ -24,10 +24,10 @@ export interface FoundPlaceholder {
 /** A value that should be unique is looked into once this many records have it. */
 const SUSPECT_COUNT = 5;
 /** So many of the commonest values are looked into in any column. */
-const COMMONEST = 16;
+const COMMONEST = 64;
 const MEMBERS = 24;
 /** By kind, how many times as common as the sixth commonest value a value must be to be taken for a default. */
-const OUTLIER_RATIOS: Partial<Record<FieldKind, number>> = {
+const OUTLIER_RATIOS: Partial<Record<ComparedKind, number>> = {
   date: 8,
   number: 8,
   address: 8,
@@ -134,7 +134,7 @@ export function reviewCommonValues(
       count >= outlierCount && counts.size >= 30 && (kind !== "number" || DEFAULT_NUMBERS.includes(hash));
     const disagree = rate((share) => share > 0) < 0.15 || (count >= 20 && cohesion < 0.15);
     if ((unique || isOutlier) && disagree) found.push({ hash, count, record: members[0] });
-    else if (place < COMMONEST && count >= MEMBERS && KINDS[kind].reach !== "broad")
+    else if (place < COMMONEST && count >= 8 && KINDS[kind].reach !== "broad")
       counts.add(hash, -Math.floor((count - 4) * cohesion));
   }
   // Where many values are like that, they are what the column is for: it names groups, such as employers.

@@ -1,6 +1,6 @@
 import { hasPieces, pieces, readPieces } from "../blocking/pieces.js";
 import { domainHash } from "../compare/email-name.js";
-import { readTerms, terms } from "../compare/text.js";
+import { readTerms, TEXT_SCALE, terms } from "../compare/text.js";
 import { IntMap } from "../int-map.js";
 import { KINDS } from "../kinds.js";
 import type { Layout } from "../records/layout.js";
@@ -91,14 +91,17 @@ function countParts(input: CountInput, part: number): Omit<Statistics, "values">
       tallyOf(records, pieces, (...value) => readPieces(...value, fragments && !byWords)),
     ),
   };
-  if (KINDS[kind].grade) return counted;
-  return {
-    ...counted,
-    terms: frequencies(
-      TERM_SAMPLE,
-      tallyOf(records, terms, (...value) => readTerms(...value, byWords ?? false)),
-    ),
-  };
+  if (KINDS[kind].scale !== TEXT_SCALE) return counted;
+  const tallyTerms = tallyOf(records, terms, (...value) => readTerms(...value, byWords ?? false));
+  // Each different value counts once, or the name of a large entity would pass for common words.
+  const seen = new IntMap(TERM_SAMPLE);
+  const { counts, scale } = count(
+    input,
+    slots,
+    TERM_SAMPLE,
+    (counts, cell) => seen.add(cells[cell + 1], 1) === 1 && tallyTerms(counts, cell),
+  );
+  return { ...counted, terms: summarize(counts, seen.size, scale) };
 }
 
 /** Counts one vocabulary a part. */

@@ -1,4 +1,4 @@
-import { MISSING } from "../compare/comparer.js";
+import { MISSING } from "../compare/scale.js";
 import { KINDS } from "../kinds.js";
 import { ADDRESS_KINDS, type Layout } from "../records/layout.js";
 import type { Weights } from "./model.js";

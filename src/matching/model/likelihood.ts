@@ -1,4 +1,4 @@
-import { MISSING } from "../compare/comparer.js";
+import { MISSING } from "../compare/scale.js";
 import type { Weights } from "./model.js";
 import { PARENT_AGREES, type States } from "./states.js";
 

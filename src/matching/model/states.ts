@@ -1,5 +1,5 @@
-import { MISSING } from "../compare/comparer.js";
 import type { Scale } from "../compare/scale.js";
+import { MISSING } from "../compare/scale.js";
 import { KINDS } from "../kinds.js";
 import type { Layout } from "../records/layout.js";
 

@@ -1,5 +1,5 @@
 import type { Rivalry } from "../cluster/rivalry.js";
-import { MISSING } from "../compare/comparer.js";
+import { MISSING } from "../compare/scale.js";
 import { Likelihood } from "./likelihood.js";
 import type { Weights } from "./model.js";
 import type { States } from "./states.js";

@@ -3,9 +3,9 @@ import { Comparer } from "../compare/comparer.js";
 import type { Records } from "../records/records.js";
 import type { PairDecision } from "../types.js";
 import { findDependence } from "./dependence.js";
-import { estimateMatching, estimateRelation, estimateUnrelated } from "./estimate.js";
+import { Estimator } from "./estimator.js";
 import type { Model, Profile, Weights } from "./model.js";
-import { relationsOf } from "./relations.js";
+
 import { States } from "./states.js";
 import { type Tally, tally } from "./tally.js";
 import { gatherTrainingPairs, type TrainingPairs } from "./training-pairs.js";
@@ -15,7 +15,8 @@ const ROUNDS = 12;
 const DEPENDENCE_ROUNDS = [1, 4];
 /** Data is taken to come with this many more records, in which one in four has a match, which steadies small data. */
 const PRIOR_RECORDS = 100;
-const LEAST_UNMATCHED = 0.03;
+/** However few records of a source seem to lack a match, this share is taken to. */
+const LEAST_UNMATCHED = 0.1;
 
 function emptyTally(states: States, relations: number): Tally {
   const none = new Float64Array(states.count);
@@ -46,6 +47,19 @@ function estimateUnmatched(
   });
 }
 
+const LEAST_RANDOM_MATCHES = 20;
+
+/**
+ * Blocking lists few of the pairs within a large entity. Where there are such entities, random pairs hold enough
+ * matches to stand for the rest; each is worth `scale` candidates.
+ */
+function withUnblocked(found: Tally, random: Tally, scale: number): Tally {
+  const unblocked = random.matches * scale - found.matches;
+  if (random.matches < LEAST_RANDOM_MATCHES || unblocked <= 0) return found;
+  const matching = found.matching.map((count, state) => count + (random.matching[state] * unblocked) / random.matches);
+  return { ...found, matches: found.matches + unblocked, matching };
+}
+
 /** Learns the weights without labels, by expectation maximisation from priors by kind. Decisions count as labels. */
 export function train(
   profile: Profile,
@@ -65,18 +79,18 @@ export function train(
     right: pairs.candidates.right.subarray(0, unlabelled),
   };
   const rivalry = settings.distinct.length > 0 ? new Rivalry(contested, records.sources, settings.distinct) : undefined;
-  const priors = relationsOf(layout);
-  const apart = layout.comparisons.map(({ kind }) => kind !== "identifier" && priors[0]?.apart.includes(kind));
+  const estimator = new Estimator(layout, states, chances, rivalry !== undefined);
+  const { priors } = estimator;
   const possible = pairs.possible + PRIOR_RECORDS * (records.count + PRIOR_RECORDS / 2);
   const oddsOf = (count: number): number => (count + PRIOR_RECORDS / 4) / Math.max(possible - count, possible / 100);
 
   const maximize = (found: Tally, random: Tally, fixed: Pick<Weights, "parents" | "dependence">): Weights => {
-    const u = estimateUnrelated(states, chances, random, found, pairs.scale / possible);
-    const m = estimateMatching(states, found, u, apart);
+    const u = estimator.unrelated(random, found, pairs.scale / possible);
+    const m = estimator.matching(found, u);
     const relations = priors.map((prior, i) => ({
       label: prior.label,
       prior: oddsOf(found.relations[i].pairs * pairs.scale) / priors.length,
-      ...estimateRelation(states, layout.comparisons, prior, found.relations[i], m),
+      ...estimator.relation(prior, found.relations[i], m),
     }));
     const unmatched =
       rivalry && found.matches > 0 ? estimateUnmatched(pairs, rivalry, found, records.sources, settings.distinct) : [];
@@ -100,11 +114,11 @@ export function train(
     relations: first.relations.map((relation) => ({ ...relation, prior: start })),
   };
   let random = tally(weights, states, pairs.random);
-  weights = { ...weights, u: estimateUnrelated(states, chances, random, nothing, 0) };
+
   for (let round = 0; isLearned && round < ROUNDS; round++) {
     const found = tally(weights, states, pairs.candidates, { labels: pairs.labels, rivalry });
-    if (round % 3 === 2) random = tally(weights, states, pairs.random);
-    weights = maximize(found, random, weights);
+    if (round % 3 === 2 || random.matches >= LEAST_RANDOM_MATCHES) random = tally(weights, states, pairs.random);
+    weights = maximize(withUnblocked(found, random, possible / pairs.random.count / pairs.scale), random, weights);
     if (!DEPENDENCE_ROUNDS.includes(round)) continue;
     weights = {
       ...weights,

@@ -6,6 +6,8 @@ import type { RecordBatch } from "../types.js";
 import { cellText, columnOf } from "./batch.js";
 
 const SAMPLE_SIZE = 1500;
+/** Text of more bytes than this, on average, is a description rather than a name. */
+const LONG_TEXT = 120;
 
 /** Answers questions about raw columns, from a sample that does not depend on row order. */
 export class ColumnSurvey {
@@ -27,10 +29,10 @@ export class ColumnSurvey {
     );
   }
 
-  meanLength(column: string): number {
+  isLongText(column: string): boolean {
     const text = columnOf(this.batch, column);
     const lengths = this.sample.map((record) => lengthAt(text, record)).filter(Boolean);
-    return lengths.reduce((sum, length) => sum + length, 0) / (lengths.length || 1);
+    return lengths.reduce((sum, length) => sum + length, 0) > LONG_TEXT * lengths.length;
   }
 
   /** The share of the column's values that pass the test. */

@@ -1,10 +1,13 @@
+import { isModelCode } from "../compare/model-code.js";
 import { readNumber } from "../compare/number.js";
-import { copyBytes, SPACE } from "../hash.js";
+import { copyBytes, find, hashBytes, SPACE } from "../hash.js";
 import { writeDate } from "../normalize/date.js";
 import type { Derivation } from "./layout.js";
 
 /** Writes a value made from earlier slots of the same record. Slot `s` is `out[bounds[s]..bounds[s + 1])`. */
 export type Deriver = (from: readonly number[], bounds: Int32Array, out: Uint8Array, at: number) => number;
+
+const MOST_CODES = 6;
 
 function joinFrom(first: number, from: readonly number[], bounds: Int32Array, out: Uint8Array, start: number): number {
   let at = start;
@@ -60,5 +63,19 @@ export const DERIVERS: Readonly<Record<Derivation, Deriver>> = {
     return date === 0 ? at : writeDate(date, out, at);
   },
 
-  modelCodes: (_from, _bounds, _out, at) => at,
+  /** The first few different words that look like model codes. */
+  modelCodes(from, bounds, out, start) {
+    const found: number[] = [];
+    let at = start;
+    for (const slot of from) {
+      for (let word = bounds[slot], end = word; word < bounds[slot + 1] && found.length < MOST_CODES; word = end + 1) {
+        end = find(out, word, bounds[slot + 1], SPACE);
+        if (!isModelCode(out, word, end) || found.includes(hashBytes(out, word, end))) continue;
+        found.push(hashBytes(out, word, end));
+        if (at > start) out[at++] = SPACE;
+        at = copyBytes(out, word, end, out, at);
+      }
+    }
+    return at;
+  },
 };

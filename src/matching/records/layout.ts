@@ -1,4 +1,5 @@
 import type { Field, FieldKind } from "../../core/field-kinds.js";
+import { type ComparedKind, KINDS } from "../kinds.js";
 
 /** One normalised value of each record: read from a column, or derived from earlier slots. */
 export type Slot =
@@ -18,7 +19,7 @@ export type Derivation = "join" | "first" | "givenPart" | "familyPart" | "date" 
 /** One thing that two records can agree on, however many columns hold it. */
 export interface Comparison {
   readonly name: string;
-  readonly kind: FieldKind;
+  readonly kind: ComparedKind;
   readonly columns: readonly string[];
   /** Alternatives: any one may match any other. */
   readonly slots: readonly number[];
@@ -28,8 +29,6 @@ export interface Comparison {
   readonly parents: readonly number[];
   /** Long text is compared by words, and short text by runs of characters. */
   readonly byWords?: boolean;
-  /** The values are the model codes found in a record's text. */
-  readonly holdsCodes?: boolean;
 }
 
 /** How raw columns become the values that are compared. */
@@ -42,6 +41,8 @@ export interface Layout {
   readonly mustAgree: readonly { readonly slot: number; readonly column?: string }[];
   /** What the records describe, which decides how two of them can be related without being the same. */
   readonly subject: "person" | "organisation" | "thing";
+  /** The comparison that names an organisation or a thing, or -1. */
+  readonly title: number;
 }
 
 export const NAME_KINDS: readonly FieldKind[] = ["givenName", "familyName", "personName"];
@@ -66,4 +67,18 @@ export function columnGroups(fields: readonly Field[]): string[][] {
 /** The slots read straight from a column. */
 export function slotsOfColumn(slots: readonly Slot[], column: string): number[] {
   return slots.flatMap((slot, index) => (slot.make === "column" && slot.column === column ? [index] : []));
+}
+
+/** Whether no other comparison could bear this one out or contradict it. */
+export function standsAlone({ comparisons }: Layout, index: number): boolean {
+  return comparisons.every(
+    ({ kind }, other) => other === index || kind === "modelCode" || KINDS[kind].reach === "broad",
+  );
+}
+
+/** Whether a value that repeats in this comparison is more likely one entity repeated than a coincidence. */
+export function isIdentifying(layout: Layout, index: number): boolean {
+  const { kind } = layout.comparisons[index];
+  if (index === layout.title) return layout.subject === "organisation" || standsAlone(layout, index);
+  return KINDS[kind].reach === "unique" || (kind === "address" && standsAlone(layout, index));
 }

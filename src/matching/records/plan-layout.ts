@@ -1,4 +1,5 @@
 import type { Field, FieldKind } from "../../core/field-kinds.js";
+import type { ComparedKind } from "../kinds.js";
 import type { MatchSettings, RecordBatch } from "../types.js";
 import { usedColumns } from "./batch.js";
 import { ColumnSurvey } from "./column-survey.js";
@@ -12,10 +13,11 @@ import {
   type Slot,
   slotsOfColumn,
 } from "./layout.js";
+import { findSubject } from "./subject.js";
 
 const ALTERNATIVE_KINDS: readonly FieldKind[] = ["email", "phone"];
-/** Text of more bytes than this, on average, is compared by words. */
-const LONG_TEXT = 120;
+
+const MODEL_CODE = /[a-z]-?\d{2}|\d[a-z]+-?\d/i;
 
 function columnsOf(fields: readonly Field[], ...kinds: FieldKind[]): string[] {
   return fields.filter((field) => kinds.length === 0 || kinds.includes(field.kind)).map((field) => field.column);
@@ -63,12 +65,12 @@ class Planner {
   }
 
   compare(
-    kind: FieldKind,
+    kind: ComparedKind,
     columns: readonly string[],
     slots: readonly number[],
     more: Partial<Comparison> = {},
   ): number {
-    const byWords = kind === "text" && this.survey.meanLength(columns[0]) > LONG_TEXT;
+    const byWords = kind === "text" && this.survey.isLongText(columns[0]);
     return (
       this.comparisons.push({ name: columns.join(" + "), kind, columns, slots, parents: [], byWords, ...more }) - 1
     );
@@ -168,13 +170,6 @@ class Planner {
       this.compare(set[0].kind, columnsOf(set), [this.derive("first", this.slotsOf(columnsOf(set)))]);
   }
 
-  subject(): Layout["subject"] {
-    const fill = (kinds: readonly FieldKind[]): number => this.survey.fill(columnsOf(this.settings.fields, ...kinds));
-    const [person, organisation] = [fill(NAME_KINDS), fill(["orgName"])];
-    if (person > 0 && person >= 0.75 * Math.max(organisation, fill(["text"]))) return "person";
-    return organisation > 0 || fill(["address"]) > 0.5 ? "organisation" : "thing";
-  }
-
   addLearned(subject: Layout["subject"]): void {
     const { fields } = this.settings;
     const isOwnName = (field: Field): boolean =>
@@ -189,6 +184,15 @@ class Planner {
     this.addOthers(
       fields.filter((field) => !isOwnName(field) && !grouped.includes(field.kind) && !dated.includes(field.column)),
     );
+    const texts = columnsOf(fields, "text");
+    if (
+      subject === "thing" &&
+      texts.some((column) => this.survey.share(column, (value) => MODEL_CODE.test(value)) > 0.25)
+    ) {
+      const short = texts.filter((column) => !this.survey.isLongText(column));
+      const columns = short.length === 0 ? texts : short;
+      this.compare("modelCode", columns, [this.derive("modelCodes", this.slotsOf(columns))], { name: "model codes" });
+    }
   }
 
   /** Similarity scoring takes the fields as they are. */
@@ -204,8 +208,9 @@ class Planner {
 
 /** Decides, from the field kinds and a look at the values, which things are compared and which columns hold each. */
 export function planLayout(batch: RecordBatch, settings: MatchSettings): Layout {
-  const planner = new Planner(new ColumnSurvey(batch), settings);
-  const subject = planner.subject();
+  const survey = new ColumnSurvey(batch);
+  const planner = new Planner(survey, settings);
+  const { subject, title } = findSubject(settings.fields, survey);
   if (settings.scoring === "learned") planner.addLearned(subject);
   else planner.addPlain();
   const mustAgree = settings.mustAgree.map((column) => ({ column, slot: planner.slotsOf([column])[0] }));
@@ -215,5 +220,6 @@ export function planLayout(batch: RecordBatch, settings: MatchSettings): Layout 
     exact: settings.exact.map((columns) => columns.map((column) => planner.alternativesOf(column))),
     mustAgree: [...mustAgree, ...planner.generations.map((slot) => ({ slot }))],
     subject,
+    title: planner.comparisons.findIndex(({ columns }) => title !== undefined && columns.includes(title)),
   };
 }
