@@ -1,4 +1,4 @@
-// Builds dist/: the command, the library with its types, and the matching worker.
+// Builds dist/: the command, the library with its types, the matching worker and the dashboard.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -74,6 +74,13 @@ function buildTypes() {
   });
 }
 
+async function buildDashboard() {
+  const vite = await import("vite");
+  await vite.build({ root: "web" });
+}
+
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([buildCommand(), buildLibrary()]);
 buildTypes();
+// `npm run build -- --no-web` saves its time, for work that does not need the dashboard.
+if (!process.argv.includes("--no-web")) await buildDashboard();

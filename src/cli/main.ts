@@ -10,6 +10,7 @@ import { lookupCommand } from "./commands/lookup.js";
 import { runCommand } from "./commands/run.js";
 import { scheduleCommand } from "./commands/schedule.js";
 import { showCommand } from "./commands/show.js";
+import { uiCommand } from "./commands/ui.js";
 import { reportFailure } from "./failure.js";
 
 /** Each adds its command to the program. What a command runs is imported in its action, to keep start-up short. */
@@ -26,6 +27,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   explainCommand,
   lookupCommand,
   decideCommand,
+  uiCommand,
 ];
 
 async function main(): Promise<void> {

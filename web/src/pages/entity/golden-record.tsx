@@ -1,0 +1,97 @@
+import { Pin } from "lucide-react";
+import type { ReactNode } from "react";
+import type { EntityExplanation, GoldenValue } from "../../../../src/app/project/results.js";
+import { formatCount } from "../../../../src/core/words.js";
+import { labelOf, originOf } from "../../records/words.js";
+import { Button } from "../../ui/button.js";
+import { Card } from "../../ui/card.js";
+import { Badge } from "../../ui/notice.js";
+import { Table, type TableColumn } from "../../ui/table.js";
+import { Missing, Value } from "../../ui/value.js";
+
+const LOSERS_SHOWN = 3;
+
+const RULES: Record<string, string> = {
+  mostCommon: "Most common",
+  longest: "Longest",
+  min: "Lowest",
+  max: "Highest",
+  all: "All values",
+  latest: "Most recent",
+  prefer: "Preferred source",
+  pin: "Pinned",
+};
+
+interface Props {
+  readonly entity: EntityExplanation;
+  readonly onShow: (record: string) => void;
+  readonly onPin: (value: GoldenValue) => void;
+}
+
+function Losers({ losers }: Pick<GoldenValue, "losers">): ReactNode {
+  if (losers.length === 0) return <Missing />;
+  return (
+    <ul className="muted">
+      {losers.slice(0, LOSERS_SHOWN).map(({ value }) => (
+        <li key={value}>
+          <Value value={value} clipped />
+        </li>
+      ))}
+      {losers.length > LOSERS_SHOWN && <li className="small">and {formatCount(losers.length - LOSERS_SHOWN)} more</li>}
+    </ul>
+  );
+}
+
+export function GoldenRecord({ entity, onShow, onPin }: Props): ReactNode {
+  function source({ winner, value }: GoldenValue): ReactNode {
+    const record = entity.records.find(({ name }) => name === winner);
+    if (!record) return value === null ? <Missing /> : "Several records";
+    return (
+      <>
+        <button type="button" className="link" onClick={() => onShow(record.name)}>
+          {record.name}
+        </button>{" "}
+        <span className="muted small">{originOf(record)}</span>
+      </>
+    );
+  }
+  const columns: TableColumn<GoldenValue>[] = [
+    { title: "Field", cell: ({ column }) => <span className="muted">{labelOf(column)}</span> },
+    {
+      title: "Value",
+      kind: "prose",
+      cell: ({ value }) => (
+        <strong>
+          <Value value={value} />
+        </strong>
+      ),
+    },
+    { title: "Taken from", cell: source },
+    {
+      title: "Rule",
+      cell: ({ rule }) =>
+        rule ? <Badge tone={rule === "pin" ? "info" : "plain"}>{RULES[rule] ?? rule}</Badge> : <Missing />,
+    },
+    { title: "Not chosen", cell: ({ losers }) => <Losers losers={losers} /> },
+    {
+      title: "",
+      kind: "number",
+      cell: (value) =>
+        value.losers.length > 0 && (
+          <Button
+            look="quiet"
+            icon={Pin}
+            label={`Pin a value for ${labelOf(value.column)}`}
+            onClick={() => onPin(value)}
+          >
+            Pin
+          </Button>
+        ),
+    },
+  ];
+  return (
+    <Card title="Golden record" hint="The best value for each field, where it came from and the rule that chose it.">
+      <Table label="Golden record" columns={columns} items={entity.values} keyOf={({ column }) => column} />
+    </Card>
+  );
+}
