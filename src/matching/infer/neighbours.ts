@@ -1,0 +1,82 @@
+import type { FieldKind } from "../../core/field-kinds.js";
+import { NAME_KINDS } from "../records/layout.js";
+import type { Guess } from "./classify.js";
+
+/** The share of rows in which the column's last word is part of the row's email address. */
+function shareInEmail({ column }: Guess, email: Guess | undefined): number {
+  const pairs = column.values.flatMap((value, row) => {
+    const [word, address] = [value?.toLowerCase().split(" ").at(-1), email?.column.values[row]?.toLowerCase()];
+    return word && word.length > 2 && address ? [address.split("@")[0].includes(word)] : [];
+  });
+  return pairs.filter(Boolean).length / Math.max(1, pairs.length);
+}
+
+/** Words of no known kind, or of one that the header left open. */
+const isOpen = (guess: Guess | undefined): guess is Guess =>
+  guess !== undefined &&
+  (guess.meaning === "name" || (!guess.meaning && guess.kind === "text")) &&
+  guess.profile.share("hasDigit") < 0.2;
+
+function findNames(guesses: readonly Guess[]): void {
+  const has = (kind: FieldKind): boolean => guesses.some((guess) => guess.kind === kind && !isOpen(guess));
+  const settle = (guess: Guess, kind: "givenName" | "familyName"): void =>
+    void Object.assign(guess, { kind, meaning: kind });
+  const email = guesses.find(({ kind }) => kind === "email");
+  const isPersonal = guesses.some(
+    ({ meaning, profile }) => meaning === "birth" || meaning === "sex" || profile.is("sex"),
+  );
+  const seemsName = (guess: Guess): boolean => guess.meaning === "name" || shareInEmail(guess, email) >= 0.15;
+
+  for (const [at, guess] of guesses.entries()) {
+    if (!isOpen(guess)) continue;
+    const [before, after] = [guesses[at - 1], guesses[at + 1]];
+    const isBeside = (kind: FieldKind): boolean => [before, after].some((other) => other?.kind === kind);
+    const isPart = guess.profile.share("oneWord") >= 0.5;
+    // In many languages one word means a whole name, or whichever half the other column does not hold.
+    if (isPart && has("givenName") && !has("familyName") && (seemsName(guess) || isBeside("givenName")))
+      settle(guess, "familyName");
+    else if (isPart && has("familyName") && !has("givenName") && (seemsName(guess) || isBeside("familyName")))
+      settle(guess, "givenName");
+    else if (NAME_KINDS.some(has)) continue;
+    else if (
+      isPart &&
+      isOpen(after) &&
+      after.profile.is("oneWord") &&
+      (isPersonal || seemsName(guess) || seemsName(after))
+    ) {
+      settle(guess, after.profile.givenNames > guess.profile.givenNames + 0.1 ? "familyName" : "givenName");
+    } else if (
+      guess.profile.share("organisation") < 0.1 &&
+      (isPersonal || (!isPart && shareInEmail(guess, email) >= 0.3))
+    ) {
+      if (guess.meaning === "name" || guess.profile.is("fewWords"))
+        Object.assign(guess, { kind: "personName", meaning: "person" });
+    }
+  }
+}
+
+/** The parts of an address stand side by side, so a postcode or a town that says nothing itself is known by its place. */
+function findAddressParts(guesses: readonly Guess[]): void {
+  const has = (kind: FieldKind): boolean => guesses.some((guess) => guess.kind === kind);
+  const street = guesses.findLastIndex(({ kind }) => kind === "address");
+  if (street < 0) return;
+  for (const guess of guesses.slice(street + 1, street + 4).filter(({ meaning }) => !meaning)) {
+    const { kind, profile } = guess;
+    if (!has("postcode") && profile.is("shortDigits") && kind !== undefined) guess.kind = "postcode";
+    else if (
+      !has("city") &&
+      (kind === "text" || kind === "category") &&
+      profile.share("hasDigit") < 0.2 &&
+      profile.meanLength > 4 &&
+      profile.meanWords < 3
+    ) {
+      guess.kind = "city";
+    }
+  }
+}
+
+/** Settles the columns of one table that only the others can tell apart. */
+export function readNeighbours(guesses: readonly Guess[]): void {
+  findNames(guesses);
+  findAddressParts(guesses);
+}
