@@ -1,5 +1,6 @@
 import type { Row } from "../core/summary.js";
 import type { Column, Table } from "../core/table.js";
+import type { Matcher } from "./matcher.js";
 
 /** The SQL that differs between engines. Each method takes SQL expressions and returns one. */
 export interface Dialect {
@@ -23,6 +24,12 @@ export interface Dialect {
   series(first: string, last: string): string;
   /** An aggregate that counts distinct integers within known bounds, where the engine has a faster way to. */
   countDistinctBetween?(value: string, low: bigint, high: bigint): string;
+  /** A fast 64-bit hash of the values. Each engine has its own. */
+  fingerprint(values: readonly string[]): string;
+  /** An aggregate: the value, even a null, in the row whose `rank` is least or greatest. `rank` may be `(a, b)`. */
+  valueAt(end: "least" | "greatest", value: string, rank: string): string;
+  /** An aggregate: the values that are not null as a `json` array, in order of `rank`. Null where there is none. */
+  jsonList(value: string, column: Pick<Column, "type" | "scale">, rank: string): string;
 }
 
 /** Rows that an engine has computed once and holds until it closes. */
@@ -49,6 +56,7 @@ export interface Engine {
   fromLocal(table: Table): Promise<Table>;
   /** Lets the local engine, where outputs are written, read a table of this one. */
   toLocal(table: Table): Promise<Table>;
+  matcher(): Promise<Matcher>;
   close(): Promise<void>;
 }
 

@@ -1,4 +1,4 @@
-import type { ColumnType } from "../../core/table.js";
+import type { Column, ColumnType } from "../../core/table.js";
 import type { Dialect } from "../engine.js";
 
 const TYPE_NAMES: Record<Exclude<ColumnType, "decimal">, string> = {
@@ -19,6 +19,16 @@ function literal(text: string): string {
 }
 
 const isoTimestamp = (value: string): string => `replace(CAST(${value} AS VARCHAR), ' ', 'T')`;
+
+/** A value as JSON text on one line. Unlike `to_json`, it keeps every digit of a long number. */
+export function jsonText(value: string, column: Pick<Column, "type" | "scale">): string {
+  const text = duckdbDialect.asText(value, column);
+  // Inside JSON text a line break can only be white space.
+  if (column.type === "json") return `replace(replace(${text}, chr(10), ' '), chr(13), ' ')`;
+  if (column.type === "float") return `CASE WHEN isfinite(${value}) THEN ${text} ELSE '"' || ${text} || '"' END`;
+  if (column.type === "text") return `CAST(to_json(${value}) AS VARCHAR)`;
+  return ["integer", "decimal", "boolean"].includes(column.type) ? text : `'"' || ${text} || '"'`;
+}
 
 export const duckdbDialect: Dialect = {
   literal,
@@ -42,4 +52,8 @@ export const duckdbDialect: Dialect = {
   countDistinctBetween: (value, low, high) =>
     `coalesce(bit_count(bitstring_agg(${value}, ${low}::BIGINT, ${high}::BIGINT)), 0)`,
   series: (first, last) => `unnest(generate_series(${first}, ${last}))`,
+  fingerprint: (values) => `CAST(hash(${values.join(", ")}) >> 1 AS BIGINT)`,
+  valueAt: (end, value, rank) => `${end === "least" ? "arg_min_null" : "arg_max_null"}(${value}, ${rank})`,
+  jsonList: (value, column, rank) =>
+    `CAST('[' || string_agg(${jsonText(value, column)}, ',' ORDER BY ${rank}) || ']' AS JSON)`,
 };

@@ -3,6 +3,7 @@ import { OnefoldError } from "../../core/errors.js";
 import type { Row } from "../../core/summary.js";
 import { ORDER, type Table } from "../../core/table.js";
 import type { DescribedColumn, Engine, Stored } from "../engine.js";
+import type { Matcher } from "../matcher.js";
 import { type Resources, resourcesOf } from "../resources.js";
 import { describeColumn } from "./column-types.js";
 import { duckdbDialect } from "./dialect.js";
@@ -123,6 +124,10 @@ export class LocalEngine implements Engine {
 
   async toLocal(table: Table): Promise<Table> {
     return table;
+  }
+
+  async matcher(): Promise<Matcher> {
+    return (await import("./matcher/matcher.js")).localMatcher(this);
   }
 
   async close(): Promise<void> {

@@ -1,26 +1,17 @@
 import { inOrder, quoteName } from "../../core/sql.js";
-import { type Column, ORDER, type Table } from "../../core/table.js";
+import { ORDER, type Table } from "../../core/table.js";
+import { jsonText } from "../../engines/duckdb/dialect.js";
 import { countAll, type Dialect } from "../../engines/engine.js";
 import { copyText } from "./copy-text.js";
 import type { FileWriter } from "./writer.js";
 
 const BARE_LINES = "HEADER false, QUOTE '', ESCAPE ''";
 
-function jsonValue(column: Column, dialect: Dialect): string {
-  const name = quoteName(column.name);
-  const text = dialect.asText(name, column);
-  // Inside JSON text a line break can only be white space.
-  if (column.type === "json") return `replace(replace(${text}, chr(10), ' '), chr(13), ' ')`;
-  if (column.type === "float") return `CASE WHEN isfinite(${name}) THEN ${text} ELSE '"' || ${text} || '"' END`;
-  if (column.type === "text") return `CAST(to_json(${name}) AS VARCHAR)`;
-  return ["integer", "decimal", "boolean"].includes(column.type) ? text : `'"' || ${text} || '"'`;
-}
-
 /** Each row's object is put together as text, because DuckDB's JSON writer rounds long numbers. */
 function jsonObject({ columns }: Table, dialect: Dialect): string {
   const members = columns.map((column, position) => {
     const label = dialect.literal(`${position === 0 ? "{" : ","}${JSON.stringify(column.name)}:`);
-    return `${label}, coalesce(${jsonValue(column, dialect)}, 'null')`;
+    return `${label}, coalesce(${jsonText(quoteName(column.name), column)}, 'null')`;
   });
   return `concat(${members.join(", ")}, '}')`;
 }

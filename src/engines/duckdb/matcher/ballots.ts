@@ -1,0 +1,58 @@
+import { quoteName } from "../../../core/sql.js";
+import type { TextColumn } from "../../../core/text-column.js";
+import type { RecordBatch, Resolution } from "../../../matching/index.js";
+import { type Ballot, type ResolveJob, VERDICT } from "../../matcher.js";
+import type { LocalEngine } from "../engine.js";
+import { numberReader, readColumns } from "./read-columns.js";
+import type { Counts, Seating } from "./seating.js";
+import { tally, type Votes } from "./tally.js";
+
+/** Bounds the memory that the hashes of a wide table take. */
+const COLUMNS_AT_ONCE = 32;
+
+/** FNV-1a. Unlike the matcher's hash, it tells apart spellings that differ only in their spaces. */
+function spellingOf({ bytes, offsets }: TextColumn): Votes["spelling"] {
+  return (record) => {
+    let hash = 0x811c9dc5 | 0;
+    for (let at = offsets[record], end = offsets[record + 1]; at < end; at++) {
+      hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    }
+    return hash;
+  };
+}
+
+/** The votes on columns that the matcher did not read, which DuckDB hashes so that their text stays where it is. */
+async function hashedVotes(local: LocalEngine, { values }: ResolveJob, ballots: readonly Ballot[]): Promise<Votes[]> {
+  const hashed = (sql: string): string => `CAST(hash(${sql}) >> 33 AS INTEGER)`;
+  const arrays = ballots.map(() => ({ codes: new Int32Array(values.rows), spellings: new Int32Array(values.rows) }));
+  const readers = ballots.flatMap(({ column, normalized }, at) => [
+    numberReader(`CASE WHEN ${normalized} IS NULL THEN -1 ELSE ${hashed(normalized as string)} END`, arrays[at].codes),
+    numberReader(hashed(quoteName(column.name)), arrays[at].spellings),
+  ]);
+  await readColumns(local, values, readers);
+  return arrays.map(({ codes, spellings }) => ({ codes, spelling: (record) => spellings[record] }));
+}
+
+/** The `place` and `rivals` columns of every ballot. */
+export async function holdBallots(
+  local: LocalEngine,
+  job: ResolveJob,
+  { batch, codes, seating }: { batch: RecordBatch; codes: Resolution["codes"]; seating: Seating },
+): Promise<Record<string, Counts>> {
+  const columns: Record<string, Counts> = {};
+  const hold = (ballot: Ballot, votes: Votes): void => {
+    const { place, rivals } = tally(votes, seating);
+    columns[VERDICT.place(job.ballots.indexOf(ballot))] = place;
+    columns[VERDICT.rivals(job.ballots.indexOf(ballot))] = rivals;
+  };
+  for (const ballot of job.ballots.filter(({ normalized }) => !normalized)) {
+    const { name } = ballot.column;
+    hold(ballot, { codes: codes[name], spelling: spellingOf(batch.columns[name]) });
+  }
+  const unread = job.ballots.filter(({ normalized }) => normalized);
+  while (unread.length > 0) {
+    const some = unread.splice(0, COLUMNS_AT_ONCE);
+    for (const [at, votes] of (await hashedVotes(local, job, some)).entries()) hold(some[at], votes);
+  }
+  return columns;
+}
