@@ -3,10 +3,12 @@ import packageJson from "../../package.json" with { type: "json" };
 import { OnefoldError } from "../core/errors.js";
 import { checkCommand } from "./commands/check.js";
 import { decideCommand } from "./commands/decide.js";
+import { dedupeCommand } from "./commands/dedupe.js";
 import { demoCommand } from "./commands/demo.js";
 import { explainCommand } from "./commands/explain.js";
 import { joinCommand } from "./commands/join.js";
 import { lookupCommand } from "./commands/lookup.js";
+import { matchCommand } from "./commands/match.js";
 import { runCommand } from "./commands/run.js";
 import { scheduleCommand } from "./commands/schedule.js";
 import { showCommand } from "./commands/show.js";
@@ -22,6 +24,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   scheduleCommand,
   // One step
   joinCommand,
+  dedupeCommand,
+  matchCommand,
   // Looking at results
   showCommand,
   explainCommand,

@@ -4,6 +4,7 @@ import type { Row } from "../core/summary.js";
 import { ORDER, type Table } from "../core/table.js";
 import { parquetRelation } from "../engines/duckdb/parquet.js";
 import { finishOutputs, type StagedOutputs, stageOutputs } from "../outputs/stage-outputs.js";
+import { carryIdleIds } from "../store/kept-ids.js";
 import { noteTemporary } from "../store/leftovers.js";
 import { type KeptTable, tablePath, writeManifest } from "../store/run-folder.js";
 import { runsFolder } from "../store/state-folder.js";
@@ -72,6 +73,7 @@ export function buildAndPublish(run: Run): Promise<Rows> {
   return inContext(run, async (context, catalog) => {
     const keep = async (): Promise<void> => {
       if (!context.state) return;
+      if (context.state.previous) carryIdleIds(context.state.previous.folder, context.state.folder, run.plan.pipeline);
       writeManifest(context.state.folder, {
         nodes: run.plan.nodes.map(({ name, role, kind, inputs }) => ({ name, role, kind, inputs })),
         tables: await keepTables(catalog, context.state.folder, context),

@@ -123,3 +123,8 @@ export function renameDecisionSource({ database }: Store, step: string, from: st
   );
   rename.run([`${from}:`, `${to}:`, step]);
 }
+
+/** Follows a resolve step to its new name, in the same transaction. */
+export function renameDecisionStep({ database }: Store, from: string, to: string): void {
+  database.prepare("UPDATE decisions SET step = ? WHERE step = ?").run([to, from]);
+}

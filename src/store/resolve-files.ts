@@ -1,7 +1,7 @@
 /**
  * What a resolve step keeps in a run's folder. A record is known throughout by its position among the step's
  * records, from 0, which is also its index in the look-up index. Files in order of position are read a row group at a
- * time, so a filter on `_record` or `left` is as good as an index. A table or file with no rows is not written.
+ * time, so a filter on `_record` or `left` is as good as an index. A public table with no rows has no file.
  *
  * | File | Order | Holds |
  * |---|---|---|
@@ -13,6 +13,7 @@
  * | `STEP-links.parquet` | `left` | `left`, `right`, `matched_by`, `score`: a spanning tree of each entity |
  * | `STEP-winners.parquet` | none | Provenance, one row for each entity of several records; see `readProvenance` |
  * | `STEP-resolution.json`, `STEP-model.json`, `STEP-index.bin` | | See `readResolution`, `readModel`, `readIndex` |
+ * | `STEP-ids.json`, `STEP-entities.parquet` | | What the next run needs; see kept-ids.ts |
  *
  * `STEP.provenance` has a row for every golden value, so only its first rows are kept.
  * The history is also the id map. An id that is in no member's row was last mentioned either as the `previous_id` of a

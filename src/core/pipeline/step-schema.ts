@@ -42,6 +42,12 @@ const resolve = z.strictObject({
   scoring: z.enum(["learned", "similarity"]).optional(),
   mergeAt: share.optional(),
   reviewAt: share.optional(),
+  renamed: z.record(name, name).optional().describe("Sources' old names and their new ones, so that ids carry over."),
+  removed: z.array(name).optional().describe("Sources that have gone for good."),
+  formerly: z
+    .union([name, z.literal(false)])
+    .optional()
+    .describe("This step's old name, so that ids carry over; false for a step that is new."),
 });
 
 const match = z.strictObject({
