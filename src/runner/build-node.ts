@@ -22,8 +22,8 @@ export async function buildNode(
 ): Promise<number> {
   const { engine } = context;
   const { name, spec } = node;
-  const produced = await produce(node, context);
-  if (node.role === "source") await guardSource(node, produced, context, ledger);
+  const made = await produce(node, context);
+  const produced = node.role === "source" ? await guardSource(node, made, context, ledger) : made;
   const filtered = await filterRows(produced.table, node, context);
   const keyed = await applyKey(engine, await reshape(filtered.table, node, context), node);
   const { table } = keyed;

@@ -16,7 +16,7 @@ export interface KeptTable {
 }
 
 /** A source's column as it was read and typed, before `add`, `select` and `drop`. */
-export interface SourceColumn extends Pick<Column, "name" | "type" | "declared"> {
+export interface SourceColumn extends Pick<Column, "name" | "type" | "scale" | "declared"> {
   /** Its name in the source, where `columns` renames it. */
   readonly from?: string;
 }

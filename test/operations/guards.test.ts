@@ -136,6 +136,7 @@ describe("columns that drift", () => {
     const project = copyProject({}, { file: "parts.json", allowShrink: true });
     project.save({ "parts.json": [{ id: 1, size: 3 }] });
     expect(changesIn(await nextRun(project, { "parts.json": [] }))).toEqual([]);
+    expect(project.read("out.csv")).toBe(csv("id,size"));
     project.save({ "parts.json": [{ id: 1 }] });
     expect((await failure(project.run())).message).toMatch(/size has been dropped/);
   });

@@ -116,7 +116,7 @@ test("a write that runs out of room publishes nothing and leaves nothing", async
   const { status, stderr } = await startCommand(project, ["run"], { through }).ended;
   expect([status, stderr]).toEqual([
     3,
-    expect.stringMatching(/error: out\/[ab]\.csv: cannot be written, because .*too large/),
+    expect.stringMatching(/error: out\/[ab]\.csv: Writing in .*out failed: File too large\.\n/),
   ]);
   expect([outputsOf(project), stagedFiles(project)]).toEqual([[OLD, OLD], []]);
   expect(pluck(historyOf(project), "status")).toEqual(["succeeded", "failed"]);

@@ -19,7 +19,7 @@ test("an unchanged rerun builds nothing, and still has its ledger, its warnings 
     run: 2,
     reused: 1,
     tasks: [],
-    tables: first.tables,
+    tables: { parts: { read: 10, rows: 10, contract: [{ passed: false }] } },
     warnings: [{ code: "minRows" }],
   });
   expect([summary.outputs, statSync(project.path("out.csv")).ino]).toEqual([

@@ -29,7 +29,13 @@ const WRITERS: Partial<Record<FileFormat, () => Promise<FileWriter>>> = {
 };
 
 /** A staged output, in terms that still hold if the project is moved or copied before the next run. */
-type StagedFile = { from: string; file: string; stagedName: string; bytes: number };
+type StagedFile = { from: string; file: string; stagedName: string; stamp: string };
+
+/** What a rename leaves as it is. */
+function stampOf(path: string): string {
+  const found = statSync(path, { throwIfNoEntry: false });
+  return `${found?.size}:${found?.mtimeMs}`;
+}
 
 function replacementOf({ file, stagedName }: StagedFile, { plan }: RunContext): Replacement {
   const target = realPath(resolve(plan.folder, file));
@@ -46,7 +52,7 @@ async function stageFile(job: OutputJob, output: StagedFile, context: RunContext
   noteTemporary(state ? runsFolder(state.store.folder) : scratch, staged);
   beginReplacement(replacement);
   const figures = await write(job, staged, context);
-  output.bytes = statSync(staged).size;
+  output.stamp = stampOf(staged);
   // A power cut must cost neither the old file nor one that the store counts on.
   if (state || existsSync(target)) await Promise.all([flushFile(staged), flushFolder(dirname(staged))]);
   inheritAccess(replacement);
@@ -65,7 +71,7 @@ async function publish(outputs: readonly StagedFile[], context: RunContext): Pro
 
 /** A staged file that is gone has been published, unless somebody deleted it. */
 function warnIfLost(output: StagedFile, context: RunContext): void {
-  if (statSync(replacementOf(output, context).target, { throwIfNoEntry: false })?.size === output.bytes) return;
+  if (stampOf(replacementOf(output, context).target) === output.stamp) return;
   const message = `An interrupted run's ${output.file} was removed or changed before this run could finish publishing it.`;
   context.warn({ code: "unpublished", table: output.from, message, count: 1, samples: [], once: true });
 }
@@ -77,7 +83,7 @@ export const fileDestination: Destination = {
         from: spec.from,
         file: spec.file as string,
         stagedName: `.onefold-${randomUUID()}.tmp`,
-        bytes: 0,
+        stamp: "",
       }),
     );
     const discard = async (): Promise<void> => {

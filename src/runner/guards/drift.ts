@@ -14,7 +14,13 @@ export function sourceColumnsOf({ spec }: SourceNode, table: Table): SourceColum
       typeof each === "object" ? each.from : undefined,
     ]),
   );
-  return table.columns.map(({ name, type, declared }) => ({ name, type, declared, from: renames.get(foldName(name)) }));
+  return table.columns.map(({ name, type, scale, declared }) => ({
+    name,
+    type,
+    scale,
+    declared,
+    from: renames.get(foldName(name)),
+  }));
 }
 
 const nameInSource = ({ name, from }: SourceColumn): string => from ?? name;
