@@ -1,9 +1,9 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import pg from "pg";
@@ -17,7 +17,10 @@ const versions = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER).sort((a,
 export const POSTGRES_BIN = [
   ...(process.env.PATH ?? "").split(delimiter),
   ...versions.map((version) => join(DEBIAN_FOLDER, version, "bin")),
-].find((folder) => existsSync(join(folder, "initdb")) && existsSync(join(folder, "postgres")));
+]
+  .filter((folder) => existsSync(join(folder, "initdb")))
+  .map((folder) => dirname(realpathSync(join(folder, "initdb"))))
+  .at(0);
 
 /** PostgreSQL refuses to run as root. */
 function serverUser() {
