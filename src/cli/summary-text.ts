@@ -40,6 +40,7 @@ function mainFacts(figures: TableFigures, leftName: string): string[] {
 function tableFacts(figures: TableFigures, leftName: string): string {
   return [
     ...mainFacts(figures, leftName),
+    ...(figures.fetched === undefined ? [] : [`${formatCount(figures.fetched)} fetched`]),
     ...ifAny(figures.filtered, "filtered"),
     ...ifAny(figures.rejected, "rejected"),
     ...ifAny(figures.emptyParents, "parents without items"),

@@ -1,6 +1,7 @@
 import type { SourceNode } from "../core/graph.js";
 import { foldName, type Table } from "../core/table.js";
 import { applyColumns } from "../tables/columns/apply-columns.js";
+import { declarationsOf } from "../tables/columns/declarations.js";
 import type { Produced, RunContext } from "../tables/context.js";
 import type { Rejects } from "../tables/rejects.js";
 
@@ -23,7 +24,6 @@ export async function typeRows(raw: RawTable, node: SourceNode, context: RunCont
 }
 
 /** What the source itself calls a column that `columns` may have renamed. */
-export function rawNameOf({ columns = {} }: SourceNode["spec"], name: string): string {
-  const declared = Object.entries(columns).find(([each]) => foldName(each) === foldName(name))?.[1];
-  return (typeof declared === "object" && declared.from) || name;
+export function rawNameOf(spec: SourceNode["spec"], name: string): string {
+  return declarationsOf(spec).find((declared) => foldName(declared.name) === foldName(name))?.from ?? name;
 }

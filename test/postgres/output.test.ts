@@ -2,10 +2,11 @@ import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { run } from "../../src/index.js";
 import { hasPostgres, usePostgres } from "../support/postgres.js";
+import { until } from "../support/postgres-server.js";
 import { failure, makeProject } from "../support/project.js";
 
 /** Each output is `[table, query, settings]`, and the query makes its rows. */
-function load(db, outputs, { date, timezone } = {}) {
+function load(db, outputs, { timezone, ...options } = {}) {
   const pipeline = {
     timezone,
     sources: { unused: { text: "a\n1\n" } },
@@ -16,7 +17,7 @@ function load(db, outputs, { date, timezone } = {}) {
       ...settings,
     })),
   };
-  return run(pipeline, { date });
+  return run(pipeline, options);
 }
 
 const values = (rows, names = "id, v") => `SELECT * FROM (VALUES ${rows}) AS r(${names})`;
@@ -146,6 +147,50 @@ describe.runIf(hasPostgres)("a PostgreSQL output", () => {
     expect(await db.sql("TABLE t")).toEqual([[stored], [null]]);
   });
 
+  test("append needs no privilege but INSERT, also under row-level security", async () => {
+    const db = await server.schema("CREATE TABLE line (id int, v text); CREATE TABLE guarded (LIKE line)");
+    await db.sql(`CREATE ROLE loader LOGIN PASSWORD 'loader-word'; GRANT USAGE ON SCHEMA ${db.name} TO loader;
+      GRANT INSERT ON line, guarded TO loader; ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY small ON guarded USING (id < 5)`);
+    const loader = { url: `${db.url}&user=loader&password=loader-word` };
+    await load(
+      loader,
+      ["line", "guarded"].map((table) => [table, values("(1, 'a')"), { mode: "append" }]),
+    );
+    expect(await db.sql("TABLE line UNION ALL TABLE guarded")).toHaveLength(2);
+    expect(await failure(load(loader, [["line", values("(1, 'a')")]]))).toMatchObject({
+      code: "io",
+      message: expect.stringContaining("permission denied"),
+    });
+  });
+
+  test("replaceDay loads a partitioned table, and creates a missing one", async () => {
+    const db =
+      await server.schema(`CREATE TABLE t (id int, v date) PARTITION BY RANGE (v); CREATE TABLE rest PARTITION OF t DEFAULT;
+      INSERT INTO t VALUES (1, '2026-03-03'), (2, '2026-03-04')`);
+    const outputs = ["t", "fresh"].map((table) => [
+      table,
+      values("(3, DATE '2026-03-04')"),
+      { mode: "replaceDay", day: "v" },
+    ]);
+    await load(db, outputs, { date: "2026-03-04" });
+    expect((await db.sql("SELECT id FROM t UNION ALL SELECT id FROM fresh")).flat()).toEqual(["1", "3", "3"]);
+  });
+
+  test("cancelling a load that waits for a lock ends it, and changes nothing", async () => {
+    const db = await server.schema("CREATE TABLE t AS SELECT 1 AS id");
+    const writer = await new pg.Client(db.url).connect();
+    onTestFinished(() => writer.end());
+    await writer.query("BEGIN; INSERT INTO t VALUES (2)");
+    const isWaiting = async () => (await db.sql("SELECT FROM pg_locks WHERE NOT granted")).length > 0;
+    const control = new AbortController();
+    const failed = failure(load(db, [["t", "SELECT 3 AS id"]], { signal: control.signal }));
+    await until(isWaiting);
+    control.abort();
+    expect((await failed).code).toBe("cancelled");
+    await until(async () => !(await isWaiting()));
+    expect(await db.sql("TABLE t")).toEqual([["1"]]);
+  });
+
   test("names a column that the table lacks, and one that PostgreSQL would cut short", async () => {
     const db = await server.schema("CREATE TABLE t (amount int)");
     expect((await failure(load(db, [["t", "SELECT 1 AS amuont"]]))).message).toMatch(
@@ -186,6 +231,15 @@ describe.runIf(hasPostgres)("a PostgreSQL output", () => {
       /would delete or change rows of child/,
     );
     expect(await db.sql("TABLE child")).toEqual([["2"]]);
+  });
+
+  test.each([
+    [{ mode: "upsert" }, /needs key/],
+    [{ mode: "replaceDay" }, /needs day/],
+    [{ mode: "append", postgres: undefined, file: "t.csv" }, /only to a postgres output/],
+  ])("refuses %j", async (settings, message) => {
+    const error = await failure(load(server, [["t", "SELECT 1 AS id", settings]]));
+    expect(error).toMatchObject({ code: "usage", message: expect.stringMatching(message) });
   });
 
   test("refuses to write over a source, or over another output", async () => {

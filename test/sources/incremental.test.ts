@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { lookBack } from "../../src/sources/copy/watermark.js";
+import { serve } from "../support/api.js";
 import { hasPostgres, usePostgres } from "../support/postgres.js";
 import { failure, makeProject, pluck } from "../support/project.js";
 
@@ -169,15 +168,11 @@ describe("an incremental REST source", () => {
   /** Answers with `api.records`, and notes each request's `since`. */
   async function startApi() {
     const api = { records: [], asked: [], status: 200 };
-    const server = createServer((request, response) => {
-      api.asked.push(new URL(request.url, "http://127.0.0.1").searchParams.get("since"));
-      response
-        .writeHead(api.status, { "content-type": "application/json", "retry-after": "0" })
-        .end(JSON.stringify(api.records));
-    }).listen(0, "127.0.0.1");
-    onTestFinished(() => void server.close());
-    await once(server, "listening");
-    const http = { url: `http://127.0.0.1:${server.address().port}/items`, params: { since: "{cursor}" } };
+    const { url } = await serve(({ query }) => {
+      api.asked.push(query.since ?? null);
+      return { status: api.status, json: api.records };
+    });
+    const http = { url, params: { since: "{cursor}" }, retries: 0 };
     return { api, source: { http, key: "id", columns: { at: "timestamp" }, incremental: { cursor: "at" } } };
   }
 
@@ -215,6 +210,20 @@ describe("an incremental REST source", () => {
     expect(pluck((await run()).rows, "id")).toEqual([2]);
     api.records = [{ id: 2, at: "2020-01-03", removed: "active" }];
     expect((await failure(run())).message).toMatch(/needs a flag or a time, and removed holds "active"/);
+  });
+
+  test("starts over for a new search, and not for a new key", async () => {
+    const { api, source } = await startApi();
+    api.records = [{ id: 1, at: "2020-01-01" }];
+    const run = nightly(source);
+    for (const [keyword, api_key] of [
+      ["tea", "one"],
+      ["tea", "two"],
+      ["mugs", "two"],
+    ]) {
+      await run({ http: { ...source.http, params: { since: "{cursor}", keyword, api_key } } });
+    }
+    expect(api.asked).toEqual([null, "2020-01-01", null]);
   });
 
   test("refuses an undeclared text cursor, and a lookback without a unit", async () => {

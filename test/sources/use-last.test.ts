@@ -38,6 +38,7 @@ test("without a copy the outage fails the run", async () => {
 
 test.each([
   ["day", { day: "on" }, "a.csv"],
+  ["where", { where: `"on" = '{date}'` }, "a.csv"],
   ["{date}", { file: "a-{date}.csv" }, "a-2026-03-04.csv"],
 ])("a source that uses %s has a copy for its own business day only", async (_, source, file) => {
   const project = projectWith(source, file);

@@ -12,6 +12,8 @@ const TABLE_NAME = new RegExp(`^(?:${PART}\\.)?${PART}$`);
 export interface FoundTable {
   /** As SQL, spelt the same however the pipeline spelt it. */
   readonly name: string;
+  /** The type of its rows, which shows its columns to a user who may not read it. */
+  readonly rowType: string;
   /** `COPY` cannot write to a view, or past row-level security. */
   readonly takesCopy: boolean;
 }
@@ -39,7 +41,8 @@ export function tableSql(written: string, fold: (name: string) => string = (name
 /** The table or view of exactly this name, or else the one that SQL would take it for, in lower case. */
 export async function findTable(session: Session, written: string): Promise<FoundTable | undefined> {
   const [found] = await session.query<FoundTable>(
-    `SELECT oid::regclass::text AS name, relkind <> 'v' AND NOT row_security_active(oid) AS "takesCopy"
+    `SELECT oid::regclass::text AS name, reltype::regtype::text AS "rowType",
+       relkind <> 'v' AND NOT row_security_active(oid) AS "takesCopy"
      FROM pg_class WHERE oid = coalesce(to_regclass($1), to_regclass($2))`,
     [tableSql(written), tableSql(written, (name) => name.toLowerCase())],
   );

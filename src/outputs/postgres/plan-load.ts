@@ -123,7 +123,7 @@ export async function planLoad(
   const day = spec.day === undefined ? undefined : outputColumn(spec.day);
 
   const found = await findTable(session, label);
-  const existing = found && (await session.describe(found.name));
+  const existing = found && (await session.describe(`(SELECT (NULL::${found.rowType}).*)`));
   const fields = existing && columns.map((column) => fieldFor(column, existing));
   const fits = columns.map(
     (column, at): Fit => (fields ? fitColumn(column, fields[at]) : { value: plainValue(column) }),

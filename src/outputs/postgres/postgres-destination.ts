@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { OnefoldError, toOnefoldError, within } from "../../core/errors.js";
 import type { OutputSpec } from "../../core/pipeline/schema.js";
@@ -53,13 +53,10 @@ async function refuseSourceTable(session: Session, address: Address, load: Load,
   }
 }
 
-async function spool(rows: string, path: string, { local, state }: RunContext): Promise<void> {
+async function spool(rows: string, path: string, { local }: RunContext): Promise<void> {
   // Quotes keep empty text from reading as null, and a lone \. from ending the data.
   const options = "FORMAT csv, HEADER false, FORCE_QUOTE *, COMPRESSION none, USE_TMP_FILE false";
   await local.execute(`COPY (${rows}) TO ${local.dialect.literal(path)} (${options})`);
-  if (!state) return;
-  const file = await open(path, "r+");
-  await file.sync().finally(() => file.close());
 }
 
 async function stageBatch(

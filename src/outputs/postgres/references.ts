@@ -31,7 +31,7 @@ export async function inReferenceOrder(session: Session, loads: readonly Load[])
   );
   const loadOf = (table: string): Load | undefined => loads.find((load) => load.table === table);
   for (const { child, parent, cascades } of references) {
-    if (cascades && child !== parent && loadOf(parent)?.clear && loadOf(child)?.clear !== "true") {
+    if (cascades && loadOf(parent)?.clear && loadOf(child)?.clear !== "true") {
       throw new OnefoldError(
         "usage",
         `Replacing rows of ${parent} would delete or change rows of ${child}, through its foreign key. Use mode: upsert.`,

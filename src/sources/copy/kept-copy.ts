@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { copyFile, link, readFile, writeFile } from "node:fs/promises";
 import type { SourceNode } from "../../core/graph.js";
 import type { Plan } from "../../core/plan.js";
-import { isSecretName } from "../../core/secrets.js";
 import { carried, inOrder, nameList } from "../../core/sql.js";
 import type { Table } from "../../core/table.js";
 import { parquetRelation, writeParquet } from "../../engines/duckdb/parquet.js";
@@ -16,6 +15,9 @@ const FACTS_FILE = "copy.json";
 /** Settings that apply after the copy is made, and the two that are data. */
 const OUTSIDE_DEFINITION =
   "where add select drop duplicates maxRejects contract allowShrink onUnreachable text rows".split(" ");
+
+/** Narrower than the names that messages hide: a new `keyword` or `author` asks for other rows. */
+const CREDENTIAL = /token|secret|passw|signature|credential|cookie|api.?key|^(key|auth|authorization)$/i;
 
 interface CopyFacts extends Pick<Table, "rows" | "columns" | "lineage"> {
   readonly definition: string;
@@ -32,13 +34,13 @@ export interface KeptCopy extends CopyFacts {
 }
 
 function withoutSecrets(named: Readonly<Record<string, unknown>> = {}): unknown[] {
-  return Object.entries(named).filter(([name]) => !isSecretName(name));
+  return Object.entries(named).filter(([name]) => !CREDENTIAL.test(name));
 }
 
 function publicUrl(url: string): string {
   return url
     .replace(/^([^/]*\/\/[^:/]*):[^/]*@/, "$1@")
-    .replace(/(?<=[?&])([^=&]+)=[^&]*/g, (pair, name) => (isSecretName(name) ? name : pair));
+    .replace(/(?<=[?&])([^=&]+)=[^&]*/g, (pair, name) => (CREDENTIAL.test(name) ? name : pair));
 }
 
 /** A hash of the settings that decide which rows a copy holds. A new password or token leaves it as it was. */
@@ -50,6 +52,8 @@ function definitionOf({ spec }: SourceNode, { timezone }: Plan): string {
       ...http,
       url: publicUrl(http.url),
       auth: undefined,
+      timeout: undefined,
+      retries: undefined,
       headers: withoutSecrets(http.headers),
       params: withoutSecrets(http.params),
     },

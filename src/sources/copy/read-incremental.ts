@@ -91,16 +91,21 @@ export async function readIncremental(
   copy?: KeptCopy,
 ): Promise<Produced> {
   const incremental = node.spec.incremental as Incremental;
+  const began = new Date();
   const { raw, fetched } = await fetchWhole(read, node, context, copy);
   const produced = await typeRows(raw, node, context);
   let watermark: string | undefined;
   if (produced.table.rows > 0) {
-    watermark = await watermarkOf(context.local, {
-      typed: produced.table,
-      cursor: requireOrderable(requireColumn(produced.table, incremental.cursor, node.name), "incremental.cursor"),
-      raw: raw.table,
-      rawCursor: requireColumn(raw.table, rawNameOf(node.spec, incremental.cursor), node.name),
-    });
+    watermark = await watermarkOf(
+      context.local,
+      {
+        typed: produced.table,
+        cursor: requireOrderable(requireColumn(produced.table, incremental.cursor, node.name), "incremental.cursor"),
+        raw: raw.table,
+        rawCursor: requireColumn(raw.table, rawNameOf(node.spec, incremental.cursor), node.name),
+      },
+      began,
+    );
     // A lookback that does not suit the cursor fails this run, and not only the next.
     sinceOf(node, incremental, watermark);
   }

@@ -1,3 +1,4 @@
+import { variesByDay } from "../../core/daily.js";
 import { isUnreachable, messageOf, OnefoldError } from "../../core/errors.js";
 import type { SourceNode } from "../../core/graph.js";
 import { plural } from "../../core/words.js";
@@ -24,8 +25,7 @@ async function useLast(
   node: SourceNode,
   context: RunContext,
 ): Promise<Produced> {
-  // A source with {date} in it needs no such test: on another day it has another definition, and so no copy.
-  if (copy && node.spec.day && copy.date !== context.plan.date) {
+  if (copy && variesByDay(context.plan, node.name) && copy.date !== context.plan.date) {
     throw new OnefoldError(
       "io",
       `${outage} Its last copy is for ${copy.date}, and cannot stand in for ${context.plan.date}.`,

@@ -56,14 +56,17 @@ export interface CursorColumns {
   readonly cursor: Column;
 }
 
-/** The greatest cursor value, as the source spelt it. */
+/** The greatest cursor value, as the source spelt it. `fetchedFrom` is when the fetch began. */
 export async function watermarkOf(
   local: LocalEngine,
   { raw, rawCursor, typed, cursor }: CursorColumns,
+  fetchedFrom: Date,
 ): Promise<string | undefined> {
   const name = quoteName(cursor.name);
-  // One row dated in the future, by a slip or a wrong clock, would hide every change until then.
-  const believable = isTime(cursor) ? `isfinite(${name}) AND ${name} <= now()` : "true";
+  // A later time, from a change during the fetch or a slip of the year, would hide changes that were not fetched.
+  const believable = isTime(cursor)
+    ? `isfinite(${name}) AND ${name} <= TIMESTAMPTZ '${fetchedFrom.toISOString()}'`
+    : "true";
   const [row] = await local.query<{ watermark: string }>(
     `SELECT ${local.dialect.asText(quoteName(rawCursor.name), rawCursor)} AS watermark FROM ${raw.relation}
      WHERE ${ORDER} = (SELECT arg_max(${ORDER}, ${name}) FROM ${typed.relation} WHERE ${believable})`,
