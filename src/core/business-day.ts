@@ -1,7 +1,7 @@
 import { OnefoldError } from "./errors.js";
 import { quoted } from "./words.js";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 export function requireDate(text: string, setting: string): string {
   const time = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : Number.NaN;

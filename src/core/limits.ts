@@ -11,8 +11,10 @@ export const LIMITS = {
   jsonDepth: { most: 100, of: "JSON nesting" },
   /** One reply of an API, after any decompression. */
   pageBytes: { most: 256 * MIB, of: "a page" },
-  /** The parts of a workbook, unpacked. */
+  /** Each part of a workbook, unpacked, and the text of its sheet. */
   workbookBytes: { most: 2048 * MIB, of: "an unpacked workbook" },
+  /** One cell of a workbook, as stored. Excel itself stops at 32,767 characters. */
+  sheetCellBytes: { most: MIB, of: "a workbook's cell" },
   /** A gzipped file unpacks to at most this, or to `GZIP_RATIO` times its own size if that is more. */
   unpackedBytes: { most: 1024 * MIB, of: "an unpacked file" },
 } as const;

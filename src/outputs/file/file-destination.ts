@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { OnefoldError, within } from "../../core/errors.js";
+import { within } from "../../core/errors.js";
 import { fileFormatOf } from "../../core/file-format.js";
 import type { FileFormat } from "../../core/pipeline/source-schema.js";
 import { realPath } from "../../core/real-path.js";
@@ -18,11 +18,12 @@ import { delimitedWriter } from "./write-delimited.js";
 import { writeJson, writeJsonLines } from "./write-json.js";
 import type { FileWriter } from "./writer.js";
 
-const WRITERS: Partial<Record<FileFormat, () => Promise<FileWriter>>> = {
+const WRITERS: Record<FileFormat, () => Promise<FileWriter>> = {
   csv: async () => delimitedWriter(","),
   tsv: async () => delimitedWriter("\t"),
   json: async () => writeJson,
   jsonl: async () => writeJsonLines,
+  xlsx: async () => (await import("./write-xlsx.js")).writeXlsx,
   parquet:
     async () =>
     async ({ table }, path, { local }) => ({ rows: await writeParquet(local, inOrder(table), path) }),
@@ -45,8 +46,7 @@ function replacementOf({ file, stagedName }: StagedFile, { plan }: RunContext): 
 async function stageFile(job: OutputJob, output: StagedFile, context: RunContext): Promise<OutputFigures> {
   const { state, scratch } = context;
   const format = fileFormatOf(output.file, job.spec.format);
-  const write = await WRITERS[format]?.();
-  if (!write) throw new OnefoldError("usage", `${format} cannot be written.`);
+  const write = await WRITERS[format]();
   const replacement = replacementOf(output, context);
   const { staged, target } = replacement;
   noteTemporary(state ? runsFolder(state.store.folder) : scratch, staged);

@@ -2,10 +2,8 @@ import { inOrder, quoteName } from "../../core/sql.js";
 import { ORDER, type Table } from "../../core/table.js";
 import { jsonText } from "../../engines/duckdb/dialect.js";
 import { countAll, type Dialect } from "../../engines/engine.js";
-import { copyText } from "./copy-text.js";
+import { BARE_LINES, copyText } from "./copy-text.js";
 import type { FileWriter } from "./writer.js";
-
-const BARE_LINES = "HEADER false, QUOTE '', ESCAPE ''";
 
 /** Each row's object is put together as text, because DuckDB's JSON writer rounds long numbers. */
 function jsonObject({ columns }: Table, dialect: Dialect): string {

@@ -1,4 +1,3 @@
-import { OnefoldError } from "../../core/errors.js";
 import { fileFormatOf } from "../../core/file-format.js";
 import type { FileFormat } from "../../core/pipeline/source-schema.js";
 import { toList } from "../../core/pipeline/table-keys.js";
@@ -11,12 +10,13 @@ import type { DataFile, FileRows, FormatReader } from "./format.js";
 const delimited = async (): Promise<FormatReader> => (await import("./delimited/read-delimited.js")).readDelimited;
 
 /** Each format's reader loads only when a file needs it. */
-const FORMATS: Partial<Record<FileFormat, () => Promise<FormatReader>>> = {
+const FORMATS: Record<FileFormat, () => Promise<FormatReader>> = {
   csv: delimited,
   tsv: delimited,
   parquet: async () => (await import("./parquet.js")).readParquet,
   json: async () => (await import("../json/read-json.js")).readJson,
   jsonl: async () => (await import("../json/read-json.js")).readJsonLines,
+  xlsx: async () => (await import("../xlsx/read-xlsx.js")).readXlsx,
 };
 
 /** Neighbouring files of one format go to their reader together. */
@@ -36,8 +36,7 @@ export const readFiles: SourceReader = async (node, context) => {
     await findFiles(toList(node.spec.file), context.plan.folder),
     node.spec.format,
   )) {
-    const read = await FORMATS[format]?.();
-    if (!read) throw new OnefoldError("usage", `${format} files cannot be read.`);
+    const read = await FORMATS[format]();
     parts.push(...(await read(files, node, context)));
   }
   const layers = parts.map(({ files, table }) => ({ name: listed(files, 3), table }));
