@@ -5,6 +5,7 @@ import { checkCommand } from "./commands/check.js";
 import { decideCommand } from "./commands/decide.js";
 import { dedupeCommand } from "./commands/dedupe.js";
 import { demoCommand } from "./commands/demo.js";
+import { evaluateCommand } from "./commands/evaluate.js";
 import { explainCommand } from "./commands/explain.js";
 import { joinCommand } from "./commands/join.js";
 import { lookupCommand } from "./commands/lookup.js";
@@ -32,6 +33,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   lookupCommand,
   decideCommand,
   uiCommand,
+  evaluateCommand,
 ];
 
 async function main(): Promise<void> {

@@ -58,6 +58,8 @@ function projectOf(state: StateReader, home: Home): Project {
       state.askStep(options.step, async (run) => (await import("./explain-pair.js")).explainPair(run, left, right)),
     model: (options = {}) =>
       state.askStep(options.step, async (run) => run.remember((await import("./model-report.js")).modelReport)),
+    evaluate: (file, options = {}) =>
+      state.askStep(options.step, async (run) => (await import("./evaluate/evaluate.js")).evaluate(run, file, options)),
 
     review: (options = {}) =>
       state.askStep(options.step, async (run) => (await import("./review-queue.js")).reviewPage(run, options)),

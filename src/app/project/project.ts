@@ -3,6 +3,7 @@ import type {
   DecisionList,
   DecisionStatus,
   EntityExplanation,
+  Evaluation,
   ImportResult,
   LookupResult,
   ModelReport,
@@ -71,6 +72,8 @@ export interface Project {
   explain(reference: string, options?: InStep): Promise<EntityExplanation | RetiredEntity>;
   explainPair(left: string, right: string, options?: InStep): Promise<PairAccount>;
   model(options?: InStep): Promise<ModelReport>;
+  /** Measures the current run against a file of labels. */
+  evaluate(truthFile: string, options?: InStep & FileOptions): Promise<Evaluation>;
 
   /** The review queue, most valuable first, without the pairs of entities that have since been decided. */
   review(options?: InStep & Paging): Promise<ReviewPage>;

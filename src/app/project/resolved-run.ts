@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { LocalEngine } from "../../engines/duckdb/engine.js";
 import { parquetRelation } from "../../engines/duckdb/parquet.js";
 import { resourcesOf } from "../../engines/resources.js";
@@ -69,11 +68,6 @@ export class ResolvedRun {
     return (await this.engine()).query<Result>(sql);
   }
 
-  /** `links` and `winners` exist only where some records merged. */
-  get hasLinks(): boolean {
-    return existsSync(linksPath(this.folder, this.step));
-  }
-
   /** SQL that can follow `FROM`. */
   relation(part: Part): string {
     return this.#inMemory.get(part) ?? this.onDisk(part);
@@ -98,7 +92,6 @@ export class ResolvedRun {
     if (!this.#fitsInMemory) return;
     const engine = await this.engine();
     for (const part of PARTS) {
-      if (!this.hasLinks && (part === "links" || part === "winners")) continue;
       this.#inMemory.set(part, (await engine.store(`SELECT * FROM ${this.relation(part)}`)).relation);
     }
   };
