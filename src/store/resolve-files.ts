@@ -11,7 +11,7 @@
  * | `STEP.review.parquet` | most valuable first | The public columns, `_left_record`, `_right_record`, `_left_entity`, `_right_entity` |
  * | `STEP.changes.parquet`, `STEP.history.parquet` | `sequence` | The public columns |
  * | `STEP-links.parquet` | `left` | `left`, `right`, `matched_by`, `score`: a spanning tree of each entity |
- * | `STEP-winners.parquet` | none | Provenance, one row for each entity of several records; see `readProvenance` |
+ * | `STEP-winners.parquet` | none | Provenance, one row for each entity of several records; see `winnerColumn` |
  * | `STEP-resolution.json`, `STEP-model.json`, `STEP-index.bin` | | See `readResolution`, `readModel`, `readIndex` |
  * | `STEP-ids.json`, `STEP-entities.parquet` | | What the next run needs; see kept-ids.ts |
  *
@@ -21,10 +21,9 @@
  */
 import { existsSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { OnefoldError } from "../core/errors.js";
 import type { Field } from "../core/field-kinds.js";
 import type { Column } from "../core/table.js";
-import type { LocalEngine } from "../engines/duckdb/engine.js";
-import { parquetRelation } from "../engines/duckdb/parquet.js";
 import type { LookupIndex, Model, Placeholder } from "../matching/index.js";
 import { nodeFilePath } from "./run-folder.js";
 
@@ -33,6 +32,12 @@ export const POSITION = "_record";
 
 /** What `rule` says of a value that a steward pinned. */
 export const PIN_RULE = "pin";
+
+/**
+ * Raise it when a stored model or index would be misread: after a change to their layout, or to how values are
+ * normalised, hashed, blocked or compared. Older runs then keep their ids and tables, and score nothing more.
+ */
+export const MODEL_FORMAT = 1;
 
 export interface ResolvedSource {
   /** As in record names. Its place in the list is its source index in the model, and its precedence in a tie. */
@@ -66,13 +71,7 @@ export interface KeptResolution {
   /** Counts of scored pairs in 50 equal bins from 0 to 1. */
   readonly histogram: readonly number[];
   readonly comparedPairs: number;
-}
-
-/** Where one golden value came from. Only the rule `all` has several records, and a null has none. */
-export interface ValueProvenance {
-  readonly column: string;
-  readonly rule: string;
-  readonly records: readonly number[];
+  readonly thresholds: { readonly mergeAt: number; readonly reviewAt: number };
 }
 
 export const linksPath = (folder: string, step: string): string => nodeFilePath(folder, step, "links.parquet");
@@ -89,7 +88,12 @@ export function readResolution(folder: string, step: string): KeptResolution {
 }
 
 export function readModel(folder: string, step: string): Model {
-  return JSON.parse(readFileSync(modelPath(folder, step), "utf8"));
+  const { format, model } = JSON.parse(readFileSync(modelPath(folder, step), "utf8"));
+  if (format === MODEL_FORMAT) return model;
+  throw new OnefoldError(
+    "usage",
+    `The model of ${step} was stored by another version of Onefold, which scored differently. Run the pipeline again; ids and decisions carry over.`,
+  );
 }
 
 const WORD_BYTES = 8;
@@ -127,25 +131,7 @@ export async function writeResolution(
 ): Promise<void> {
   await Promise.all([
     writeFile(resolutionPath(folder, step), JSON.stringify(resolution)),
-    writeFile(modelPath(folder, step), JSON.stringify(model)),
+    writeFile(modelPath(folder, step), JSON.stringify({ format: MODEL_FORMAT, model })),
     index && writeFile(indexPath(folder, step), indexPieces(index)),
   ]);
-}
-
-/** The origin of each golden value of an entity, given its records' positions. A lone record gives every value. */
-export async function readProvenance(
-  local: LocalEngine,
-  { folder, step }: { folder: string; step: string },
-  entity: { id: string; records: readonly number[] },
-): Promise<ValueProvenance[]> {
-  const { columns, pins } = readResolution(folder, step);
-  const query = `SELECT * FROM ${parquetRelation(winnersPath(folder, step))} WHERE entity_id = $1`;
-  const [winners] = entity.records.length > 1 ? await local.query(query, [entity.id]) : [];
-  return columns.map(({ name, rule }, place) => {
-    const records: number[] = winners
-      ? [JSON.parse(String(winners[winnerColumn(place)])) ?? []].flat()
-      : [...entity.records];
-    const isPinned = pins.some((pin) => pin.column === name && records.includes(pin.record));
-    return { column: name, rule: isPinned ? PIN_RULE : rule, records };
-  });
 }

@@ -30,9 +30,9 @@ describe("an entity", () => {
   });
 
   test("has the values of the golden table, under every rule", async () => {
-    const survive = { phone: "all", email: "longest", born: "max", licence: { prefer: ["desk"] } };
+    const survive = { id: "all", phone: "all", email: "longest", born: "max", licence: { prefer: ["desk"] } };
     const rows = [...TRIO, `4,${MARA.replace("0141", "0102")},`, `5,${MARA},`, `6,${TEO.replace("3035550187", "")},`];
-    const { project } = await club(rows, { survive }, { columns: { born: "date" } });
+    const { project } = await club(rows, { survive }, { columns: { id: "integer", born: "date" } });
     const { entities } = await project.search("");
     for (const { entity_id, record_count, ...golden } of (await project.show("people")).rows) {
       const texts = Object.entries(golden).map(([name, value]) => [

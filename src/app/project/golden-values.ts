@@ -1,7 +1,10 @@
+import type { ColumnType } from "../../core/table.js";
 import { type GoldenColumn, POSITION, winnerColumn } from "../../store/resolve-files.js";
 import { contentsAt, isAmong, type RecordContent } from "./members.js";
 import type { ResolvedRun } from "./resolved-run.js";
 import type { EntitySummary } from "./results.js";
+
+const BARE_IN_JSON: readonly ColumnType[] = ["integer", "decimal", "float", "boolean", "json"];
 
 /** An entity's size, and the position of one of its records. */
 export interface EntitySize {
@@ -25,10 +28,11 @@ export async function winnersOf(run: ResolvedRun, entities: readonly EntitySize[
 }
 
 /** The golden value that the winning records' values make. */
-export function goldenText({ rule }: GoldenColumn, winning: readonly (string | null)[]): string | null {
+export function goldenText({ rule, type }: GoldenColumn, winning: readonly (string | null)[]): string | null {
   const values = winning.filter((value) => value !== null);
   if (values.length === 0) return null;
-  return rule === "all" ? JSON.stringify(values) : values[0];
+  if (rule !== "all") return values[0];
+  return BARE_IN_JSON.includes(type) ? `[${values.join()}]` : JSON.stringify(values);
 }
 
 /** The sizes of the entities whose members meet an SQL condition, largest first. */

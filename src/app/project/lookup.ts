@@ -1,6 +1,13 @@
 import { OnefoldError } from "../../core/errors.js";
 import { listed } from "../../core/words.js";
-import { type Lookup, type MatchSettings, openLookup, type RawRecord, usedColumns } from "../../matching/index.js";
+import {
+  type Candidate,
+  type Lookup,
+  type MatchSettings,
+  openLookup,
+  type RawRecord,
+  usedColumns,
+} from "../../matching/index.js";
 import { POSITION, readIndex } from "../../store/resolve-files.js";
 import { columnNamed } from "./columns.js";
 import { NotFoundError } from "./errors.js";
@@ -14,6 +21,7 @@ import type { LookupCandidate, LookupResult, Values } from "./results.js";
 const RECORDS_SCORED = 20;
 /** A record that scores less is no candidate. */
 const LEAST_SCORE = 0.05;
+const MOST_VARIANTS = 64;
 
 function openIndex({ model, folder, step, run }: ResolvedRun): Lookup {
   const index = readIndex(folder, step);
@@ -22,39 +30,45 @@ function openIndex({ model, folder, step, run }: ResolvedRun): Lookup {
   return openLookup(model, index);
 }
 
-/** Several values become a JSON array, as a source would hold them. */
-function cellOf(run: ResolvedRun, column: string, texts: readonly string[]): string {
-  if (texts.length === 1) return texts[0];
-  const kind = run.resolution.fields.find((field) => field.column === column)?.kind;
-  if (kind === "email" || kind === "phone") return JSON.stringify(texts);
-  throw new OnefoldError(
-    "usage",
-    `${column} is given ${texts.length} values. Only an email or a phone can have several.`,
-  );
-}
-
 /** A column that the step has and does not compare is passed over, so that a whole row can be looked up. */
-function comparedValues(run: ResolvedRun, record: LookupRecord): RawRecord {
+function comparedValues(run: ResolvedRun, record: LookupRecord): Map<string, { text: string }[]> {
   const compared = usedColumns(run.model.settings);
   const given = Object.entries(record).flatMap(([written, value]) => {
     const column = columnNamed(run, written);
     if (!compared.includes(column)) return [];
     return [value ?? []].flat().map((each) => ({ column, text: textOf(column, each) }));
   });
-  const byColumn = groupBy(
-    given.filter(({ text }) => text !== ""),
-    ({ column }) => column,
+  const filled = given.filter(({ text }) => text !== "");
+  if (filled.length > 0) return groupBy(filled, ({ column }) => column);
+  throw new OnefoldError(
+    "usage",
+    `Give a value for one of the columns that ${run.step} compares: ${listed(compared)}.`,
   );
-  if (byColumn.size === 0)
-    throw new OnefoldError(
-      "usage",
-      `Give a value for one of the columns that ${run.step} compares: ${listed(compared)}.`,
-    );
-  const cells = [...byColumn].map(([column, values]) => [
-    column,
-    cellOf(run, column, [...new Set(values.map(({ text }) => text))]),
-  ]);
-  return Object.fromEntries(cells);
+}
+
+/** One record for each choice among the alternatives, since a model has room only for as many as its data had. */
+function variantsOf(run: ResolvedRun, record: LookupRecord): RawRecord[] {
+  let variants: RawRecord[] = [{}];
+  for (const [column, values] of comparedValues(run, record)) {
+    const texts = [...new Set(values.map(({ text }) => text))];
+    const kind = run.resolution.fields.find((field) => field.column === column)?.kind;
+    if (texts.length > 1 && kind !== "email" && kind !== "phone") {
+      throw new OnefoldError(
+        "usage",
+        `${column} is given ${texts.length} values. Only an email or a phone can have several.`,
+      );
+    }
+    if (variants.length * texts.length > MOST_VARIANTS) {
+      throw new OnefoldError("usage", `The emails and phones make over ${MOST_VARIANTS} combinations. Give fewer.`);
+    }
+    variants = variants.flatMap((variant) => texts.map((text) => ({ ...variant, [column]: text })));
+  }
+  return variants;
+}
+
+/** An exact key outranks any weight. */
+function bestFirst({ explanation: one }: Candidate, { explanation: other }: Candidate): number {
+  return Number(other.exact !== null) - Number(one.exact !== null) || other.weight - one.weight;
 }
 
 function textOf(column: string, value: unknown): string {
@@ -78,9 +92,8 @@ function isClear([best, ...rivals]: readonly LookupCandidate[], { mergeAt, scori
 
 export async function lookup(run: ResolvedRun, record: LookupRecord, limit: number = 5): Promise<LookupResult> {
   const most = Math.max(RECORDS_SCORED, 4 * requireCount(limit, "limit"));
-  const values = comparedValues(run, record);
-  const scored = run.records === 0 ? [] : run.remember(openIndex).find(values, most);
-  const found = scored.filter(({ score }) => score >= LEAST_SCORE);
+  const scored = variantsOf(run, record).flatMap((variant) => run.remember(openIndex).find(variant, most));
+  const found = scored.filter(({ score }) => score >= LEAST_SCORE).sort(bestFirst);
   const positions = found.map((candidate) => candidate.record);
   const members = found.length === 0 ? [] : await membersWhere(run, isAmong(POSITION, positions));
   const memberAt = new Map(members.map((member) => [member.position, member]));

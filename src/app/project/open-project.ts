@@ -17,10 +17,9 @@ import { search } from "./search.js";
 import { StateReader } from "./state-reader.js";
 import type { Home } from "./write-table.js";
 
-function overviewOf({ step, run, records, entities, resolution, model }: ResolvedRun): StepOverview {
+function overviewOf({ step, run, records, entities, resolution }: ResolvedRun): StepOverview {
   const columns = resolution.columns.map(({ name }) => name);
-  const { mergeAt, reviewAt } = model.settings;
-  return { step, run, records, entities, columns, fields: resolution.fields, mergeAt, reviewAt };
+  return { step, run, records, entities, columns, fields: resolution.fields, ...resolution.thresholds };
 }
 
 function decisionList(state: StateReader, options: InStep & Paging): DecisionList {

@@ -16,7 +16,9 @@ export function entityIdIn(text: string): string | undefined {
 function compactKey(key: string): string[] {
   if (!/^\[[^[{]/.test(key)) return [];
   try {
-    return [JSON.stringify(parse(key, null, (digits) => digits))];
+    const compact = JSON.stringify(parse(key, null, (digits) => digits));
+    // DuckDB writes the hex digits of an escape in upper case.
+    return [compact, compact.replace(/\\(?:u(....)|.)/g, (all, hex) => (hex ? `\\u${hex.toUpperCase()}` : all))];
   } catch {
     // It is no JSON, and so a plain key that begins with a bracket.
     return [];

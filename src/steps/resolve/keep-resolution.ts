@@ -67,7 +67,9 @@ export async function keepResolution(entities: Entities, keeping: Keeping, conte
   const { sources, fields, aliases } = inputs;
   const pins = await pinsByPosition(entities, keeping.pins);
   const columns = survivors.map(described);
-  const resolution = { sources, fields, columns, aliases, revision, pins, placeholders, histogram, comparedPairs };
+  const thresholds = { mergeAt: model.settings.mergeAt, reviewAt: model.settings.reviewAt };
+  const scores = { placeholders, histogram, comparedPairs, thresholds };
+  const resolution = { sources, fields, columns, aliases, revision, pins, ...scores };
   writeKeptIds(folder, step, keeping.ids);
   await Promise.all([
     writeResolution(folder, step, { resolution, model, index }),

@@ -1,9 +1,8 @@
 import { OnefoldError } from "../../../core/errors.js";
-import { quoteName } from "../../../core/sql.js";
 import { listed } from "../../../core/words.js";
-import { readColumns, textReaders } from "../../../engines/duckdb/matcher/read-columns.js";
+import { readValues } from "../../../engines/duckdb/matcher/read-records.js";
 import { concatenate } from "../../../matching/arrays.js";
-import { assessPairs, type Pairs, type RecordBatch, usedColumns } from "../../../matching/index.js";
+import { assessPairs, type Pairs, type RecordBatch } from "../../../matching/index.js";
 import { POSITION } from "../../../store/resolve-files.js";
 import { isAmong, membersWhere } from "../members.js";
 import type { FileOptions } from "../project.js";
@@ -30,14 +29,9 @@ function accuracyOf({ labelled, merged, both }: PairCounts): Accuracy {
 }
 
 async function allRecords(run: ResolvedRun): Promise<RecordBatch> {
-  const engine = await run.engine();
-  const used = usedColumns(run.model.settings);
-  const columns = run.resolution.columns.filter(({ name }) => used.includes(name));
-  const table = { relation: run.relation("records"), rows: run.records, sorted: true };
-  const texts = columns.map((column) => [column.name, engine.dialect.asText(quoteName(column.name), column)] as const);
-  const readers = await textReaders(engine, table, texts);
-  await readColumns(engine, table, readers);
-  return { count: run.records, columns: Object.fromEntries(columns.map(({ name }, at) => [name, readers[at].column])) };
+  const { records: rows, resolution, model } = run;
+  const values = { relation: run.relation("records"), rows, columns: resolution.columns, lineage: [], sorted: true };
+  return { count: rows, columns: await readValues(await run.engine(), { values, settings: model.settings }) };
 }
 
 function firstWhere(count: number, test: (pair: number) => boolean): number[] {

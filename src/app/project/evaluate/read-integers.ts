@@ -6,6 +6,6 @@ export async function readIntegers(local: LocalEngine, sql: string, columns: rea
   const stored = await local.store(sql);
   const arrays = columns.map(() => new Int32Array(stored.rows));
   const readers = columns.map((column, at) => numberReader(`CAST(${column} AS INTEGER)`, arrays[at]));
-  await readColumns(local, stored, readers).finally(() => local.release(stored));
+  await readColumns(local, { ...stored, columns: [], lineage: [] }, readers).finally(() => local.release(stored));
   return arrays;
 }

@@ -26,7 +26,11 @@ async function readNames(local: LocalEngine, { names, sources }: MatcherJob): Pr
   return read;
 }
 
-async function readValues(local: LocalEngine, { values, settings }: MatcherJob): Promise<RecordBatch["columns"]> {
+/** The text of the columns that the settings compare. */
+export async function readValues(
+  local: LocalEngine,
+  { values, settings }: Pick<MatcherJob, "values" | "settings">,
+): Promise<RecordBatch["columns"]> {
   const used = usedColumns(settings);
   const textOf = (name: string): string =>
     local.dialect.asText(quoteName(name), findColumn(values.columns, name) as Column);
