@@ -11,6 +11,7 @@ import { joinCommand } from "./commands/join.js";
 import { lookupCommand } from "./commands/lookup.js";
 import { matchCommand } from "./commands/match.js";
 import { runCommand } from "./commands/run.js";
+import { runsCommand } from "./commands/runs.js";
 import { scheduleCommand } from "./commands/schedule.js";
 import { showCommand } from "./commands/show.js";
 import { uiCommand } from "./commands/ui.js";
@@ -28,6 +29,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   dedupeCommand,
   matchCommand,
   // Looking at results
+  runsCommand,
   showCommand,
   explainCommand,
   lookupCommand,

@@ -220,3 +220,25 @@ describe("OpenLineage", () => {
     expect(pluck((await project.run()).summary.warnings, "code")).toEqual(["undelivered", "undelivered"]);
   });
 });
+
+test("onefold runs lists the history, failures included, and shows one run in full", async () => {
+  const project = copyProject();
+  expect([(await project.cli(["runs"])).stdout, project.exists(".onefold")]).toEqual([
+    expect.stringContaining("No runs yet"),
+    false,
+  ]);
+  await project.run();
+  await project.run();
+  project.save({ "parts.csv": parts(1) });
+  await failure(project.run());
+  expect((await project.cli(["runs"])).stdout.split("\n").slice(1, 4)).toEqual([
+    expect.stringMatching(/^ +3 +failed .* parts: the source has 1 row/),
+    expect.stringMatching(/^ +2 +succeeded .* 10 +unchanged since run 1$/),
+    expect.stringMatching(/^ +1 +succeeded .* 10$/),
+  ]);
+  expect((await project.cli(["runs", "3"])).stdout).toMatch(/parts +failed[\s\S]*error: .*--allow-shrink/);
+  expect(JSON.parse((await project.cli(["runs", "--limit", "1", "--json"])).stdout)).toMatchObject([
+    { run: 3, error: { code: "data" } },
+  ]);
+  expect((await project.cli(["runs", "9"])).status).toBe(2);
+});

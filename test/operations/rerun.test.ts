@@ -184,6 +184,11 @@ describe("SQL that can give another result", () => {
       ({ stability, body }) => (stability ?? "CONSISTENT") !== "CONSISTENT" || isVolatileSql(body ?? ""),
     );
     expect(unstable.length).toBeGreaterThan(10);
-    expect([...new Set(pluck(unstable, "name"))].filter((name) => !isVolatileSql(`${name}()`))).toEqual([]);
+    // These three are marked for their side effects, and always give the same result.
+    expect([...new Set(pluck(unstable, "name"))].filter((name) => !isVolatileSql(`${name}()`)).sort()).toEqual([
+      "error",
+      "sleep_ms",
+      "write_log",
+    ]);
   });
 });
