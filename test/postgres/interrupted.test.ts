@@ -43,7 +43,8 @@ async function startRelay(port) {
 }
 
 describe.runIf(hasPostgres)("a run that is cut off", () => {
-  const server = usePostgres();
+  // A slow log writer leaves an uncommitted transaction out of the log when the server crashes.
+  const server = usePostgres({ settings: { wal_writer_delay: "10s" } });
 
   async function appending() {
     const db = await server.schema("CREATE TABLE log (night int)");
