@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { parseAddress } from "../../src/engines/postgres/address.js";
 import { run } from "../../src/index.js";
 import { isAvailable } from "../support/needs.js";
@@ -108,6 +108,15 @@ describe.runIf(hasPostgres && hasOpenssl)("sslmode", () => {
     const error = await failure(isEncrypted(urlWith(parameters)));
     expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
     expect(JSON.stringify(error.summary)).not.toMatch(new RegExp(`${PASSWORD}|not-the-one`));
+  });
+
+  test("takes a missing password from the password file", async () => {
+    const url = server.url.replace(`:${PASSWORD}`, "");
+    vi.stubEnv("PGPASSFILE", path("passwords"));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect((await failure(isEncrypted(url))).message).toMatch(/asks for a password/);
+    writeFileSync(path("passwords"), `127.0.0.1:${server.port}:postgres:tester:${PASSWORD}\n`, { mode: 0o600 });
+    expect(await isEncrypted(url)).toBe(true);
   });
 
   test("require never falls back when the server has no TLS", async () => {

@@ -1,5 +1,6 @@
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
+import pgpass from "pgpass";
 import { messageOf, OnefoldError } from "../../core/errors.js";
 import { type Address, labelOf } from "./address.js";
 import { isOutage, postgresError } from "./errors.js";
@@ -25,13 +26,20 @@ function requireChannelBinding({ connection }: pg.Client): void {
   connection.on("authenticationOk", () => proven || refuse());
 }
 
+/** Asked for only if the server wants a password. */
+async function storedPassword({ host, port, database, user }: pg.Client): Promise<string> {
+  const password = await new Promise<string | undefined>((found) => pgpass({ host, port, database, user }, found));
+  if (password === undefined) throw new Error("it asks for a password, and neither the url nor ~/.pgpass has one");
+  return password;
+}
+
 async function attempt(address: Address, ssl: ConnectionOptions | false, signal: AbortSignal): Promise<pg.Client> {
   signal.throwIfAborted();
-  const client = new pg.Client({
+  const client: pg.Client = new pg.Client({
     host: address.host,
     port: Number(address.port),
     user: address.user,
-    password: address.password,
+    password: address.password ?? (() => storedPassword(client)),
     database: address.dbname,
     options: address.options,
     application_name: address.application_name ?? "onefold",

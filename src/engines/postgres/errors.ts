@@ -30,7 +30,6 @@ export function isOutage(error: unknown): boolean {
 }
 
 function sentencesOf(error: unknown): string {
-  if (messageOf(error).includes("password must be a string")) return "it asks for a password, and the url has none.";
   const { detail, hint, where } = error as Partial<pg.DatabaseError>;
   const column = /^COPY .*?, line \d+, column ([^:]*)/.exec(where ?? "")?.[1];
   // A failure to reach any of a host's several addresses has a code and no message.

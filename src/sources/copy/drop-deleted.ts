@@ -34,7 +34,9 @@ export async function dropDeleted(
   cursor: Column,
 ): Promise<Table> {
   const newestFirst = `PARTITION BY ${nameList(key)} ORDER BY ${quoteName(cursor.name)} DESC NULLS LAST, ${ORDER} DESC`;
-  const gone = `bool_or(${await deletedCondition(local, table, mark)}) OVER (${newestFirst})`;
-  const relation = `(SELECT *, ${gone} AS __gone FROM ${table.relation})`;
-  return keepWhere(local, { ...table, relation, sorted: false }, "NOT __gone");
+  const sameKey = key.map(({ name }) => `d.${quoteName(name)} = t.${quoteName(name)}`);
+  const deleted = await deletedCondition(local, table, mark);
+  const touched = `SELECT ${ORDER}, bool_or(${deleted}) OVER (${newestFirst}) AS __gone FROM ${table.relation} AS t
+    WHERE EXISTS (SELECT 1 FROM ${table.relation} AS d WHERE ${deleted} AND ${sameKey.join(" AND ")})`;
+  return keepWhere(local, table, `${ORDER} NOT IN (SELECT ${ORDER} FROM (${touched}) WHERE __gone)`);
 }
