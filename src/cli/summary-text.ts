@@ -63,10 +63,12 @@ export function ledgerLines({ tables, outputs, status }: Summary, { steps }: Pic
   const width = Math.max(...Object.keys(tables).map((name) => name.length));
   const tableLines = Object.entries(tables).flatMap(([name, figures]) => {
     const leftName = (steps?.[name]?.join ?? steps?.[name]?.match)?.left ?? "rows";
+    const aligned = Object.entries(figures.aligned ?? {}).map(([own, common]) => `${own} -> ${common}`);
     const inferred = figures.inferred?.map(({ column, kind }) => `${harmless(column)}=${kind}`).join(", ");
     return [
       `${paint("bold", name.padEnd(width))}  ${tableFacts(figures, leftName)}`,
       ...(inferred ? [`${"".padEnd(width)}  inferred fields: ${inferred}`] : []),
+      ...(aligned.length > 0 ? [`${"".padEnd(width)}  columns read as: ${harmless(aligned.join(", "))}`] : []),
     ];
   });
   return [...tableLines, ...(status === "succeeded" ? outputs.map(outputLine) : [])];

@@ -64,6 +64,8 @@ export interface TableFigures {
   review?: number;
   /** Resolve and match: the fields compared, when they were inferred. */
   inferred?: Field[];
+  /** Resolve and match: input columns that go by another column's name, such as `{ surname: "last_name" }`. */
+  aligned?: Record<string, string>;
   /** Unnest: parents with no items. */
   emptyParents?: number;
 }

@@ -10,36 +10,41 @@ export interface CommonColumn {
 
 /** Kinds that say too little for two columns to be taken as one on their strength alone. */
 const VAGUE_KINDS: readonly (FieldKind | undefined)[] = ["text", "number", "category", "identifier", "date"];
-const PHONES = ["phone", "mobile", undefined];
 
 const squeezed = (name: string): string => foldName(name).replace(/[^\p{L}\d]/gu, "");
+
+/** Two such columns hold the same thing whatever their values are. */
+const SOLE_MEANINGS: readonly Guess["meaning"][] = ["birth", "sex", "country"];
+/** Such a column is not the main one of its kind, so it is joined only to its like. */
+const SIDE_MEANINGS: readonly Guess["meaning"][] = ["fax", "middleName", "houseNumber", "birthPlace", "note"];
+
+const isWording = ({ kind }: Guess): boolean => kind === "text" || kind === "orgName" || kind === "personName";
+
+/** For columns whose kind does not settle it: how alike their values are, where 1 is alike enough. */
+function likeness(one: Guess, other: Guess): number {
+  const overlap = one.profile.overlap(other.profile);
+  const lengths = [one.profile.meanLength, other.profile.meanLength];
+  if (isWording(one)) {
+    const sharedWords = Math.min(one.profile.wordsIn(other.profile), other.profile.wordsIn(one.profile));
+    const bothNameIt = [one, other].every(({ meaning }) => meaning === "thing" || meaning === "name");
+    const alikeInLength = Math.min(...lengths) / Math.max(1, ...lengths);
+    return sharedWords >= 0.3 || (bothNameIt && alikeInLength >= 0.5) ? 1 + sharedWords * alikeInLength + overlap : 0;
+  }
+  // Small numbers agree by chance, and so can a few of a handful of categories.
+  if (one.kind === "number" && Math.min(...lengths) < 4) return 0;
+  return overlap * (one.kind === "category" || one.kind === "number" ? 1.5 : 10);
+}
 
 /** How sure it is that two columns of different tables hold the same thing. Below 1, they are left apart. */
 function affinity(one: Guess, other: Guess): number {
   if (squeezed(one.column.name) === squeezed(other.column.name)) return 10;
   if (one.kind === undefined || (one.role && other.role && one.role !== other.role)) return 0;
-  const overlap = one.profile.overlap(other.profile);
-  const isName = ({ kind }: Guess): boolean => kind === "text" || kind === "orgName" || kind === "personName";
-  const sameRole = one.role === other.role ? 0.2 : 0;
-  if (one.kind !== other.kind) return isName(one) && isName(other) ? 5 * overlap : 0;
-  if (!VAGUE_KINDS.includes(one.kind)) {
-    if (one.meaning === other.meaning) return 2 + sameRole + overlap;
-    const isSpecial = ({ meaning }: Guess): boolean =>
-      ["fax", "middleName", "houseNumber", "birthPlace"].includes(meaning ?? "");
-    const bothPhones = PHONES.includes(one.meaning) && PHONES.includes(other.meaning);
-    return bothPhones || !(isSpecial(one) || isSpecial(other)) ? 1 + sameRole + overlap : 0;
-  }
-  const lengths = [one.profile.meanLength, other.profile.meanLength];
-  const alikeInLength = Math.min(...lengths) / Math.max(1, ...lengths);
-  if (one.meaning && one.meaning === other.meaning && ["birth", "sex", "country"].includes(one.meaning))
-    return 2 + overlap;
-  if (one.kind === "text")
-    return [one, other].every(({ meaning }) => meaning === "thing" || meaning === "name")
-      ? 0.5 + alikeInLength + overlap
-      : 5 * overlap;
-  // Small numbers and short codes agree by chance.
-  const isTelling = one.kind !== "number" || Math.min(...lengths) >= 4;
-  return isTelling ? overlap * (one.kind === "category" || one.kind === "number" ? 2 : 10) : 0;
+  const meanTheSame = one.meaning === other.meaning;
+  if (!meanTheSame && [one, other].some(({ meaning }) => SIDE_MEANINGS.includes(meaning))) return 0;
+  if (one.kind !== other.kind) return isWording(one) && isWording(other) ? likeness(one, other) : 0;
+  if (VAGUE_KINDS.includes(one.kind) && !(meanTheSame && SOLE_MEANINGS.includes(one.meaning)))
+    return likeness(one, other);
+  return (meanTheSame ? 2 : 1) + (one.role === other.role ? 0.2 : 0) + one.profile.overlap(other.profile);
 }
 
 /** Matches each table's columns with those of the tables before it: by name, then by meaning, the surest first. */

@@ -48,7 +48,7 @@ const MEANINGS = {
     "title,product,item,description,desc,authors?,album,track,song,titel,titre,titulo,produkt,produit,producto,beschreibung,descripcion",
   person:
     "full name,(person|customer|client|patient|contact|employee|member|student) name,^contact$,director,manager,owner,nom complet,nombre completo,nome completo,фио,姓名,氏名,성명",
-  name: "\\w*name,nom,nombres?,nome,naam,namn,navn,nimi,nazwa,ad[iı]?,название,名称,名前,이름",
+  name: "\\w*name,^(customer|client|kunde|cliente|klant|applicant|party)$,nom,nombres?,nome,naam,namn,navn,nimi,nazwa,ad[iı]?,название,名称,名前,이름",
 } as const;
 
 export type Meaning = keyof typeof MEANINGS;

@@ -2,13 +2,20 @@ import type { FieldKind } from "../../core/field-kinds.js";
 import { NAME_KINDS } from "../records/layout.js";
 import type { Guess } from "./classify.js";
 
-/** The share of rows in which the column's last word is part of the row's email address. */
-function shareInEmail({ column }: Guess, email: Guess | undefined): number {
-  const pairs = column.values.flatMap((value, row) => {
-    const [word, address] = [value?.toLowerCase().split(" ").at(-1), email?.column.values[row]?.toLowerCase()];
-    return word && word.length > 2 && address ? [address.split("@")[0].includes(word)] : [];
+/** Among the rows that have both, the share in which the first column's value passes `test` against the second's. */
+function shareOfRows(one: Guess, other: Guess | undefined, test: (value: string, beside: string) => boolean): number {
+  const results = one.column.values.flatMap((value, row) => {
+    const beside = other?.column.values[row];
+    return value && beside ? [test(value.toLowerCase(), beside.toLowerCase())] : [];
   });
-  return pairs.filter(Boolean).length / Math.max(1, pairs.length);
+  return results.filter(Boolean).length / Math.max(1, results.length);
+}
+
+function shareInEmail(guess: Guess, email: Guess | undefined): number {
+  return shareOfRows(guess, email, (value, address) => {
+    const word = value.slice(value.lastIndexOf(" ") + 1);
+    return word.length > 2 && address.split("@")[0].includes(word);
+  });
 }
 
 /** Words of no known kind, or of one that the header left open. */
@@ -55,6 +62,34 @@ function findNames(guesses: readonly Guess[]): void {
   }
 }
 
+/** A column that mostly holds another's half of a name, and more, holds whole names, whatever its header says. */
+function findWholeNames(guesses: readonly Guess[]): void {
+  const halves = guesses.filter(({ kind }) => kind === "givenName" || kind === "familyName");
+  const holds = (value: string, half: string): boolean => value !== half && value.split(/[\s,]+/).includes(half);
+  for (const guess of guesses.filter((each) => isOpen(each) || halves.includes(each))) {
+    const isWhole =
+      guess.profile.meanWords < 6 &&
+      halves.some((half) => half.kind !== guess.kind && shareOfRows(guess, half, holds) >= 0.5);
+    if (isWhole) Object.assign(guess, { kind: "personName", meaning: "person" });
+  }
+}
+
+/** Where no column names the entity, the fullest column of a few plain words is taken to. */
+function findSoleName(guesses: readonly Guess[]): void {
+  if (
+    guesses.some(
+      ({ kind, meaning }) =>
+        meaning === "thing" || meaning === "name" || (kind && [...NAME_KINDS, "orgName"].includes(kind)),
+    )
+  )
+    return;
+  const variety = ({ profile }: Guess): number => profile.distinct.size;
+  const [best] = guesses
+    .filter((guess) => isOpen(guess) && guess.profile.meanWords <= 4 && guess.profile.fill >= 0.9)
+    .sort((a, b) => variety(b) - variety(a));
+  if (best) best.kind = "orgName";
+}
+
 /** The parts of an address stand side by side, so a postcode or a town that says nothing itself is known by its place. */
 function findAddressParts(guesses: readonly Guess[]): void {
   const has = (kind: FieldKind): boolean => guesses.some((guess) => guess.kind === kind);
@@ -78,5 +113,7 @@ function findAddressParts(guesses: readonly Guess[]): void {
 /** Settles the columns of one table that only the others can tell apart. */
 export function readNeighbours(guesses: readonly Guess[]): void {
   findNames(guesses);
+  findWholeNames(guesses);
   findAddressParts(guesses);
+  findSoleName(guesses);
 }

@@ -58,6 +58,8 @@ export class Profile {
   readonly fill: number;
   readonly distinct: ReadonlySet<string>;
   readonly #shares = new Map<Shape, number>();
+  #allWords?: readonly string[];
+  #vocabulary?: ReadonlySet<string>;
 
   constructor(sample: readonly (string | null)[]) {
     this.values = sample.map((value) => value?.trim() ?? "").filter((value) => !NO_VALUE.test(value));
@@ -104,6 +106,17 @@ export class Profile {
   /** Whether there are enough values to tell that the same few keep coming back. */
   get isRepetitive(): boolean {
     return this.distinct.size <= Math.min(60, this.values.length / 4);
+  }
+
+  get #words(): readonly string[] {
+    this.#allWords ??= this.values.flatMap((value) => value.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? []);
+    return this.#allWords;
+  }
+
+  /** The share of this sample's words that the other uses too. */
+  wordsIn(other: Profile): number {
+    other.#vocabulary ??= new Set(other.#words);
+    return this.#words.filter((word) => other.#vocabulary?.has(word)).length / Math.max(1, this.#words.length);
   }
 
   /** The share of the smaller set of distinct values that the other profile has too. */

@@ -57,7 +57,7 @@ export async function matchStep(node: StepNode, context: RunContext): Promise<Pr
       unmatched: rows - matched,
       matchRate: rows === 0 ? 1 : matched / rows,
       review,
-      ...(!spec.fields && { inferred: [...aligned.fields] }),
+      ...aligned.figures,
     },
   };
 }

@@ -2,7 +2,7 @@ import { OnefoldError } from "../../core/errors.js";
 import type { Field } from "../../core/field-kinds.js";
 import type { ResolveSpec } from "../../core/pipeline/step-schema.js";
 import { carried, quoteName } from "../../core/sql.js";
-import type { Finding } from "../../core/summary.js";
+import type { Finding, TableFigures } from "../../core/summary.js";
 import { type Column, findColumn, foldName, originsOf, type Table, uniqueNames } from "../../core/table.js";
 import { listed, nearest, suggest } from "../../core/words.js";
 import type { Dialect, Engine } from "../../engines/engine.js";
@@ -15,6 +15,7 @@ export interface Aligned {
   readonly fields: readonly Field[];
   /** Input columns that go by another name in `table`. */
   readonly aliases: Readonly<Record<string, string>>;
+  readonly figures: Pick<TableFigures, "inferred" | "aligned">;
   readonly warnings: readonly Omit<Finding, "table">[];
   /** The column that a setting names, under either name. */
   column(name: string, setting: string): Column;
@@ -104,5 +105,7 @@ export async function alignInputs(engine: Engine, layers: readonly Layer[], opti
     column: column(field.column, "fields").name,
   }));
   const warnings = given ? misspeltFields(fields, renamed) : [];
-  return { table, fields, aliases: Object.fromEntries(aliases), warnings, column };
+  const aligned = Object.fromEntries(aliases);
+  const figures = { ...(inference && { inferred: fields }), ...(aliases.size > 0 && { aligned }) };
+  return { table, fields, aliases: aligned, figures, warnings, column };
 }

@@ -88,7 +88,7 @@ export async function resolveStep(node: StepNode, context: RunContext): Promise<
       merged: records - entities.resolved.clusters,
       review: queue.rows,
       bySource: inputs.bySource,
-      ...(!spec.fields && { inferred: [...inputs.fields] }),
+      ...inputs.figures,
     },
   };
 }
