@@ -1,7 +1,6 @@
 import { addDays, requireDate } from "../core/business-day.js";
-import { variesByDay } from "../core/daily.js";
+import { dailyResolveStep, overwrittenOutputs } from "../core/daily.js";
 import { OnefoldError, toOnefoldError } from "../core/errors.js";
-import { mentionsDate } from "../core/pipeline/interpolate.js";
 import type { Pipeline } from "../core/pipeline/schema.js";
 import { type Plan, planOf } from "../core/plan.js";
 import type { RunResult } from "../runner/run-plan.js";
@@ -14,18 +13,16 @@ export interface BackfillOptions extends Omit<RunOptions, "date"> {
 }
 
 function refuseOverwriting(plan: Plan): void {
-  const problems = (plan.template.outputs ?? []).flatMap(({ file, postgres, mode = "replace" }, position) => {
-    if (!variesByDay(plan, plan.outputs[position].from) || mentionsDate([file, postgres])) return [];
-    if (file) return [`outputs.${position}: each day would overwrite ${file}. Put {date} in its name.`];
-    if (!postgres || mode !== "replace") return [];
-    return [`outputs.${position}: each day would overwrite the table ${postgres.table}. Use mode: replaceDay.`];
+  const problems = overwrittenOutputs(plan).map((position) => {
+    const { file, postgres } = plan.outputs[position];
+    const advice = file ? `${file}. Put {date} in its name` : `the table ${postgres?.table}. Use mode: replaceDay`;
+    return `outputs.${position}: each day would overwrite ${advice}.`;
   });
   if (problems.length > 0) throw new OnefoldError("usage", problems.join("\n"));
 }
 
-/** Ids only move forward: an old day would retire the entities that came later, and their ids would never return. */
 async function refuseRewinding(plan: Plan, from: string): Promise<void> {
-  const step = plan.nodes.find(({ kind, name }) => kind === "resolve" && variesByDay(plan, name));
+  const step = dailyResolveStep(plan);
   if (!step) return;
   const [{ readStore }, { outlineRuns }] = await Promise.all([
     import("../store/database.js"),
@@ -35,7 +32,7 @@ async function refuseRewinding(plan: Plan, from: string): Promise<void> {
   if (!later) return;
   throw new OnefoldError(
     "usage",
-    `${step.name} has issued entity ids for ${later.date}, and going back to ${from} would retire them. Backfill from a copy of the pipeline with its own state folder.`,
+    `${step} has issued entity ids for ${later.date}, and going back to ${from} would retire them. Backfill from a copy of the pipeline with its own state folder.`,
   );
 }
 

@@ -19,3 +19,16 @@ export function variesByDay(plan: Plan, table: string): boolean {
   }
   return node.inputs.some((input) => variesByDay(plan, input));
 }
+
+/** The positions of the outputs in which each business day takes the place of the one before. */
+export function overwrittenOutputs(plan: Plan): number[] {
+  return (plan.template.outputs ?? []).flatMap(({ file, postgres, mode = "replace" }, position) => {
+    const isOnePlace = (file ?? postgres) !== undefined && mode === "replace" && !mentionsDate([file, postgres]);
+    return isOnePlace && variesByDay(plan, plan.outputs[position].from) ? [position] : [];
+  });
+}
+
+/** A resolve step that is fed by the day. An old day would retire its later entities, whose ids never return. */
+export function dailyResolveStep(plan: Plan): string | undefined {
+  return plan.nodes.find(({ kind, name }) => kind === "resolve" && variesByDay(plan, name))?.name;
+}

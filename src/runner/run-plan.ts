@@ -71,7 +71,6 @@ export async function runPlan(plan: Plan, options: PlanRunOptions = {}, checking
     stateful?.saveProgress();
     throw error;
   } finally {
-    await notifier?.ended(stateful?.last);
-    stateful?.close();
+    await Promise.resolve(notifier?.ended(stateful?.last)).finally(() => stateful?.close());
   }
 }

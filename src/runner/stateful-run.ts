@@ -10,7 +10,8 @@ import { pruneRuns } from "../store/prune.js";
 import { readManifest, runFolder } from "../store/run-folder.js";
 import * as runs from "../store/runs.js";
 import { makePrivateFolder, runsFolder } from "../store/state-folder.js";
-import type { KeptRun, RunFlags, RunState } from "../tables/context.js";
+import type { KeptRun, RunState } from "../tables/context.js";
+import type { ContextOptions } from "./context.js";
 import type { Ledger } from "./ledger.js";
 import { type Fingerprint, isSameInput, markInputs, markOutputs, type WatchedInputs } from "./rerun/fingerprint.js";
 import { planReuse, type Reuse, takeOver } from "./rerun/reuse.js";
@@ -91,10 +92,10 @@ export class StatefulRun {
   }
 
   /** Marks the inputs, and takes over the last run's tables if they would come out the same. */
-  async reuse({ fullRefresh }: RunFlags): Promise<Reuse | undefined> {
+  async reuse({ fullRefresh, signal }: ContextOptions): Promise<Reuse | undefined> {
     const { store, previous, folder } = this.state;
     const earlier = runs.currentFingerprint<Fingerprint>(store);
-    this.#inputs = await markInputs(this.#plan, store, earlier);
+    this.#inputs = await markInputs(this.#plan, store, earlier, signal);
     if (fullRefresh || !previous || !earlier || !this.#inputs || !isSameInput(this.#inputs, earlier)) return undefined;
     const reuse = await planReuse(this.#plan, previous, earlier);
     if (reuse) takeOver(reuse, folder, this.#ledger);

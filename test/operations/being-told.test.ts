@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { csv, failure, makeProject, pluck } from "../support/project.js";
 import { startReceiver } from "../support/receiver.js";
+import { runEvent } from "./open-lineage-rules.js";
 import { copyProject, historyOf, parts } from "./support.js";
 
 const PRIVATE = "Ottoline Brack";
@@ -137,10 +138,6 @@ describe("OpenLineage", () => {
     outputs: [{ from: "worth", file: "worth.csv" }],
   });
   const items = (...skus) => csv("sku,Unit Price,count", ...skus.map((sku) => `${sku},1.50,2`));
-  const facetsIn = ({ run, inputs, outputs }) =>
-    [run, ...inputs, ...outputs].flatMap(({ facets, inputFacets, outputFacets }) =>
-      Object.values({ ...facets, ...inputFacets, ...outputFacets }),
-    );
 
   test("a file gets START and then COMPLETE or FAIL, with schemas, counts, column lineage and assertions", async () => {
     const project = makeProject({
@@ -192,12 +189,7 @@ describe("OpenLineage", () => {
     );
     expect(pluck(failed.outputs[0].facets.dataQualityAssertions.assertions, "success")).toEqual([false, true]);
     expect(failed.outputs[0].outputFacets).toEqual({});
-    for (const facet of events.flatMap(facetsIn)) {
-      expect(facet).toMatchObject({
-        _producer: complete.producer,
-        _schemaURL: expect.stringMatching(/^https:\/\/openlineage\.io\/spec\/facets\//),
-      });
-    }
+    for (const event of events) runEvent.parse(event);
   });
 
   test("a server gets them in order at its usual path, with the key, after a retry", async () => {

@@ -64,6 +64,15 @@ test("catches up on the scheduled days that no run has published", async () => {
   expect((await play(project, "2031-07-08T14:00Z", "2031-07-08T15:00Z")).started).toEqual([]);
 });
 
+test("does not catch up on a day that would overwrite a later one", async () => {
+  const project = copyProject({ schedule: "0 3 * * *" }, { add: { day: "'{date}'" } });
+  await play(project, "2031-07-02", "2031-07-03");
+  await project.run({ date: "2031-07-03" });
+  expect((await play(project, "2031-07-05T12:00Z", "2031-07-05T13:00Z")).started).toEqual([
+    "2031-07-04 at 07-05T12:00",
+  ]);
+});
+
 test("a schedule of every second catches up once for each day", async () => {
   const project = dailyProject("* * * * * *", "Asia/Tokyo");
   await project.run({ date: "2031-07-01" });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseCron } from "../../core/cron.js";
+import { dailyResolveStep, overwrittenOutputs } from "../../core/daily.js";
 import { OnefoldError, toOnefoldError } from "../../core/errors.js";
 import type { Pipeline } from "../../core/pipeline/schema.js";
 import { planOf } from "../../core/plan.js";
@@ -30,6 +31,8 @@ interface Job extends Timetable {
   readonly pipeline: Pipeline;
   readonly state?: string;
   readonly isDaily: boolean;
+  /** Running a day after a later one would undo the later one. */
+  readonly forwardOnly: boolean;
 }
 
 const SYSTEM_CLOCK: Clock = {
@@ -48,13 +51,24 @@ async function jobOf(pipeline: Pipeline): Promise<Job> {
     throw new OnefoldError("usage", 'The pipeline has no schedule. Add one, such as schedule: "15 2 * * *".');
   await checkPlan(plan);
   const { state, timezone } = plan;
-  return { pipeline, state, timezone, next: parseCron(schedule, timezone), isDaily: plan.date !== undefined };
+  const forwardOnly = overwrittenOutputs(plan).length > 0 || dailyResolveStep(plan) !== undefined;
+  return {
+    pipeline,
+    state,
+    timezone,
+    next: parseCron(schedule, timezone),
+    isDaily: plan.date !== undefined,
+    forwardOnly,
+  };
 }
 
 /** The runs to make now, each as its business day. `firing` is absent at start-up, when only missed runs are due. */
 function dueRuns(job: Job, now: Date, firing?: Date): (string | undefined)[] {
   if (job.isDaily) {
-    const missed = missedDays(readStore(job.state, outlineRuns) ?? [], job, now);
+    const runs = readStore(job.state, outlineRuns) ?? [];
+    const isOvertaken = (day: string): boolean =>
+      runs.some(({ committed, date }) => committed && date !== null && date > day);
+    const missed = missedDays(runs, job, now).filter((day) => !(job.forwardOnly && isOvertaken(day)));
     return [...new Set([...missed, ...(firing ? [businessDayAt(firing, job.timezone)] : [])])].sort();
   }
   if (firing) return [undefined];

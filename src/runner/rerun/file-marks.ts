@@ -32,14 +32,14 @@ export function fileState(path: string): FileState | undefined {
   return { path, bytes: Number(size), stamp: `${ino}:${size}:${mtimeNs}:${ctimeNs}`, changedAt: Number(ctimeMs) };
 }
 
-async function hashOf({ path, bytes }: FileState): Promise<string> {
+async function hashOf({ path, bytes }: FileState, signal?: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
   const chunk = Buffer.allocUnsafe(Math.min(bytes + 1, CHUNK_BYTES));
   const file = openSync(path, "r");
   try {
     for (let read = readSync(file, chunk); read > 0; read = readSync(file, chunk)) {
       hash.update(chunk.subarray(0, read));
-      if (read === CHUNK_BYTES) await setImmediate();
+      if (read === CHUNK_BYTES) await setImmediate(undefined, { signal });
     }
   } finally {
     closeSync(file);
@@ -48,13 +48,13 @@ async function hashOf({ path, bytes }: FileState): Promise<string> {
 }
 
 /** Marks a file that others write. `earlier` saves reading a large one that has not been touched. */
-export async function markSource(file: FileState, earlier?: FileMark): Promise<FileMark> {
-  if (file.bytes <= ALWAYS_HASHED_BYTES) return { hash: await hashOf(file) };
+export async function markSource(file: FileState, earlier?: FileMark, signal?: AbortSignal): Promise<FileMark> {
+  if (file.bytes <= ALWAYS_HASHED_BYTES) return { hash: await hashOf(file, signal) };
   if (earlier?.stamp === file.stamp) return earlier;
   const isSettled = Date.now() - file.changedAt > CLOCK_TICK_MS;
   return {
     stamp: isSettled ? file.stamp : undefined,
-    hash: !isSettled || earlier?.hash ? await hashOf(file) : undefined,
+    hash: !isSettled || earlier?.hash ? await hashOf(file, signal) : undefined,
   };
 }
 

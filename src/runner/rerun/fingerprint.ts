@@ -60,7 +60,12 @@ async function survey(plan: Plan, store: Store): Promise<{ settings: string; fil
 }
 
 /** Nothing, when a rerun could give another result though no file or setting had changed. */
-export async function markInputs(plan: Plan, store: Store, earlier?: Inputs): Promise<WatchedInputs | undefined> {
+export async function markInputs(
+  plan: Plan,
+  store: Store,
+  earlier?: Inputs,
+  signal?: AbortSignal,
+): Promise<WatchedInputs | undefined> {
   if (!plan.nodes.every(isRepeatable)) return undefined;
   // A file that is missing or unreadable is for its reader to report.
   const look = (): ReturnType<typeof survey> => survey(plan, store).catch(() => undefined);
@@ -68,7 +73,7 @@ export async function markInputs(plan: Plan, store: Store, earlier?: Inputs): Pr
   if (!before) return undefined;
   const files: Record<string, FileMark> = {};
   for (const file of before.files)
-    files[file.path] = await markSource(file, earlier?.files[file.path]).catch(() => ({}));
+    files[file.path] = await markSource(file, earlier?.files[file.path], signal).catch(() => ({}));
   const heldStill = async (): Promise<boolean> => JSON.stringify(await look()) === JSON.stringify(before);
   return { settings: before.settings, files, heldStill };
 }
