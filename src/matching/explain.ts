@@ -3,7 +3,7 @@ import { MISSING } from "./compare/scale.js";
 import { textOf } from "./hash.js";
 import { KINDS } from "./kinds.js";
 import type { Model } from "./model/model.js";
-import { prepareRecords } from "./model/profile.js";
+import { prepareRecords } from "./model/prepare.js";
 import { Scorer } from "./model/scorer.js";
 import { batchOf, usedColumns } from "./records/batch.js";
 import { hashAt, shareValue, valueText } from "./records/records.js";
@@ -53,7 +53,7 @@ function fieldEvidence(scorer: Scorer, a: number, b: number): Evidence[] {
     }
     if (comparer.levels[index] === MISSING) return missing;
     const [left, right] = [comparer.leftCells[index], comparer.rightCells[index]].map((cell) =>
-      textOf(records.bytes, records.cells[cell], records.cells[cell + 2]),
+      textOf(records.bytes, records.cells[cell], records.cells[cell + 3]),
     );
     return {
       name,

@@ -10,8 +10,8 @@ import { email, identifier, number, postcode } from "./normalize/codes.js";
 import { date } from "./normalize/date.js";
 import type { Normalizer } from "./normalize/normalizer.js";
 import { phone } from "./normalize/phone.js";
-import { ORGANISATION_WORDS, PLACE_WORDS, STREET_WORDS, TITLES } from "./normalize/word-lists.js";
-import { personName, text, words } from "./normalize/words.js";
+
+import { city, namePart, organisation, personName, region, street, text } from "./normalize/words.js";
 
 /** The kinds of field, and the model codes that are found in text. */
 export type ComparedKind = FieldKind | "modelCode";
@@ -34,16 +34,16 @@ export interface Kind {
 /** How each kind of field is normalised and compared. */
 export const KINDS: Readonly<Record<ComparedKind, Kind>> = {
   givenName: {
-    normalizer: () => words(TITLES),
+    normalizer: () => namePart,
     scale: NAME_SCALE,
     grade: gradeGivenName,
     chance: 4e-3,
     reach: "narrow",
   },
-  familyName: { normalizer: () => words(TITLES), scale: NAME_SCALE, grade: gradeName, chance: 1e-3, reach: "narrow" },
+  familyName: { normalizer: () => namePart, scale: NAME_SCALE, grade: gradeName, chance: 1e-3, reach: "narrow" },
   personName: { normalizer: () => personName, scale: TEXT_SCALE, chance: 1e-4, reach: "narrow" },
   orgName: {
-    normalizer: () => words(ORGANISATION_WORDS, { joinDots: true }),
+    normalizer: () => organisation,
     scale: TEXT_SCALE,
     chance: 2e-5,
     reach: "narrow",
@@ -73,15 +73,15 @@ export const KINDS: Readonly<Record<ComparedKind, Kind>> = {
     allOrNothing: true,
   },
   address: {
-    normalizer: () => words(STREET_WORDS),
+    normalizer: () => street,
     scale: STREET_SCALE,
     grade: gradeStreet,
     chance: 1e-5,
     reach: "narrow",
   },
-  city: { normalizer: () => words(PLACE_WORDS), scale: LABEL_SCALE, grade: gradeLabel, chance: 0.03, reach: "broad" },
+  city: { normalizer: () => city, scale: LABEL_SCALE, grade: gradeLabel, chance: 0.03, reach: "broad" },
   region: {
-    normalizer: () => words(PLACE_WORDS, { joinDots: true }),
+    normalizer: () => region,
     scale: LABEL_SCALE,
     grade: gradeLabel,
     chance: 0.15,

@@ -3,7 +3,7 @@ import { keyBucketing } from "./blocking/candidates.js";
 import { KeyMaker } from "./blocking/key-maker.js";
 import { explainRecords } from "./explain.js";
 import type { Model } from "./model/model.js";
-import { prepareRecords } from "./model/profile.js";
+import { prepareRecords } from "./model/prepare.js";
 import { Scorer } from "./model/scorer.js";
 import { batchOf, columnOf, recordAt, usedColumns } from "./records/batch.js";
 import type { Candidate, LookupIndex, MatchSettings, RawRecord, RecordBatch } from "./types.js";

@@ -3,7 +3,7 @@ import { PairList } from "./arrays.js";
 import { blockOrder, KeyMaker } from "./blocking/key-maker.js";
 import { clusterRecords } from "./cluster/cluster-records.js";
 import type { Model } from "./model/model.js";
-import { prepareRecords } from "./model/profile.js";
+import { prepareRecords } from "./model/prepare.js";
 import { type Scores, scoreList } from "./model/score-pairs.js";
 import { Scorer } from "./model/scorer.js";
 import { codeTask, learn, planCodes, type RunOptions, runner } from "./resolve.js";

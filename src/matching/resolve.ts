@@ -83,7 +83,7 @@ export const codeTask = defineTask(
       for (const { slots, codes } of columns) {
         for (let record = start; record < end; record++) {
           let hash = 0;
-          for (let i = 0; i < slots.length; i++) hash = (hash + cells[record * stride + 2 * slots[i] + 1]) | 0;
+          for (let i = 0; i < slots.length; i++) hash = (hash + cells[record * stride + 3 * slots[i] + 1]) | 0;
           codes[record] = hash === 0 ? -1 : hash & 0x7fffffff;
         }
       }

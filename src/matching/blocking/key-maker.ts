@@ -85,10 +85,10 @@ export class KeyMaker {
     for (let index = 0; index < this.origins.length; index++) {
       const origin = this.origins[index];
       for (let i = 0; i < origin.slots.length; i++) {
-        const cell = record * stride + 2 * origin.slots[i];
+        const cell = record * stride + 3 * origin.slots[i];
         const hash = cells[cell + 1];
         if (hash === 0) continue;
-        const others = origin.values.others(hash);
+        const others = cells[cell + 2] || origin.values.unlisted;
         this.addFeature(
           combine(origin.salt, hash),
           origin.swapped === undefined ? others : Math.max(others, origin.swapped.others(hash)),
@@ -117,7 +117,7 @@ export class KeyMaker {
     const { cells, bytes } = this.records;
     const { salt, fragments } = this.origins[index];
     const { pieceOthers } = this;
-    const count = readPieces(bytes, cells[cell], cells[cell + 2], fragments);
+    const count = readPieces(bytes, cells[cell], cells[cell + 3], fragments);
     for (let i = 0; i < count; i++) pieceOthers[i] = table.others(pieces[i]);
     for (let shared = 0, unseen = 0; shared < MOST_PIECES; ) {
       let rarest = -1;
@@ -185,9 +185,9 @@ export function blockOrder(
   { cells, bytes, stride, fingerprints }: Records,
   record: number,
 ): number {
-  const cell = record * stride + 2 * (layout.comparisons[0]?.slots[0] ?? 0);
+  const cell = record * stride + 3 * (layout.comparisons[0]?.slots[0] ?? 0);
   let start = 0;
   for (let at = cells[cell]; at < cells[cell] + 3; at++)
-    start = start * 128 + (at < cells[cell + 2] ? bytes[at] & 127 : 0);
+    start = start * 128 + (at < cells[cell + 3] ? bytes[at] & 127 : 0);
   return start * 2 ** 32 + (fingerprints[record] >>> 0);
 }

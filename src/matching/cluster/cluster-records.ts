@@ -116,7 +116,7 @@ export async function clusterRecords(
 ): Promise<Clustering> {
   const { count } = records;
   const edges = edgesOf(model, records, pairs, decisions);
-  const forest = plantForest(model, count);
+  const forest = plantForest(model, records);
   const [matchedBy, score] = [sharedArray(Uint8Array, count), sharedArray(Float32Array, count).fill(Number.NaN)];
   const input = {
     model,

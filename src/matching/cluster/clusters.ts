@@ -30,18 +30,29 @@ export function singletons(count: number): Uint32Array {
   return parents;
 }
 
-export function plantForest({ layout }: Model, count: number): Forest {
+export function plantForest({ layout }: Model, records: Records): Forest {
+  const { count } = records;
+  const width = layout.mustAgree.length;
+  const agreed = sharedArray(Int32Array, count * width);
+  for (const [i, { slot }] of layout.mustAgree.entries()) {
+    for (let record = 0; record < count; record++) {
+      // Most records have no generation, and pages that are never written cost nothing to read.
+      const hash = hashAt(records, record, slot);
+      if (hash !== 0) agreed[record * width + i] = hash;
+    }
+  }
   return {
     parents: singletons(count),
     sizes: sharedArray(Uint32Array, count).fill(1),
     next: singletons(count),
-    agreed: sharedArray(Int32Array, count * layout.mustAgree.length),
+    agreed,
   };
 }
 
 /** Joins clusters, and knows the rules that bind whole clusters: `mustAgree`, `distinct` and `different` decisions. */
 export class Clusters {
-  private readonly agreedSlots: readonly number[];
+  /** How many `mustAgree` slots there are. */
+  private readonly width: number;
   private readonly distinct: ReadonlySet<number>;
   /** By root, the records that a steward has set apart from one of its members. */
   private readonly apart = new Map<number, number[]>();
@@ -54,7 +65,7 @@ export class Clusters {
     readonly forest: Forest,
     decisions: readonly PairDecision[],
   ) {
-    this.agreedSlots = model.layout.mustAgree.map(({ slot }) => slot);
+    this.width = model.layout.mustAgree.length;
     this.distinct = new Set(model.settings.distinct);
     for (const { left, right } of decisions.filter(({ same }) => !same)) {
       this.apart.set(left, [...(this.apart.get(left) ?? []), right]);
@@ -69,7 +80,7 @@ export class Clusters {
   /** The code of the rule that forbids joining two clusters, given by their roots, or -1. */
   forbids(a: number, b: number): number {
     if (this.apart.size > 0 && this.apart.get(a)?.some((record) => this.isMember(record, b))) return DECIDED;
-    for (let i = 0; i < this.agreedSlots.length; i++) {
+    for (let i = 0; i < this.width; i++) {
       const first = this.agreedValue(a, i);
       const second = this.agreedValue(b, i);
       if (first !== 0 && second !== 0 && first !== second) return FIRST_MUST_AGREE + i;
@@ -83,12 +94,12 @@ export class Clusters {
     const { parents, sizes, next, agreed } = this.forest;
     const root = sizes[a] >= sizes[b] ? a : b;
     const other = a + b - root;
-    for (let i = 0; i < this.agreedSlots.length; i++) {
+    for (let i = 0; i < this.width; i++) {
       const first = this.agreedValue(a, i);
       const second = this.agreedValue(b, i);
+      if (first === second) continue;
       // Only a steward's decision joins two values; either then stands for both.
-      agreed[root * this.agreedSlots.length + i] =
-        first !== 0 && second !== 0 ? Math.min(first, second) : first | second;
+      agreed[root * this.width + i] = first !== 0 && second !== 0 ? Math.min(first, second) : first | second;
     }
     if (this.distinct.size > 0) this.seated.set(root, this.distinctSources(a).concat(this.distinctSources(b)));
     if (this.apart.has(other)) this.apart.set(root, [...(this.apart.get(a) ?? []), ...(this.apart.get(b) ?? [])]);
@@ -113,10 +124,7 @@ export class Clusters {
   }
 
   private agreedValue(root: number, i: number): number {
-    const { sizes, agreed } = this.forest;
-    return sizes[root] === 1
-      ? hashAt(this.records, root, this.agreedSlots[i])
-      : agreed[root * this.agreedSlots.length + i];
+    return this.forest.agreed[root * this.width + i];
   }
 
   private distinctSources(root: number): number[] {

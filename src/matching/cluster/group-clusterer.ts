@@ -5,7 +5,7 @@ import { compareRecords, lotOf, type Records } from "../records/records.js";
 import { MATCHED_BY, type PairDecision, type ScoredPairs } from "../types.js";
 import { Clusters, type Forest } from "./clusters.js";
 import { CLUSTERS_DISAGREE, DECIDED, holdingRelation, RIVAL, UNCERTAIN } from "./guards.js";
-import { Pooling } from "./pooling.js";
+import { Pooling, RING_REACH } from "./pooling.js";
 
 export const [EXACT, FUZZY, DECISION] = (["exact", "fuzzy", "decision"] as const).map((name) =>
   MATCHED_BY.indexOf(name),
@@ -52,6 +52,7 @@ export class GroupClusterer {
   /** For two clusters that were weighed and left apart, how many records they had then. */
   private readonly weighed = new Map<number, number>();
   private readonly queued = new Set<number>();
+  private isLarge = false;
 
   constructor(private readonly input: ClusterInput) {
     const { model, records, forest, decisions } = input;
@@ -65,12 +66,14 @@ export class GroupClusterer {
   /** Clusters the group whose edges are `order[start..end)`, and which has `size` records. */
   cluster(order: Uint32Array, start: number, end: number, size: number): void {
     const { weight } = this.input.edges;
+    this.isLarge = size > RING_REACH;
     this.sort(order, start, end);
-    // Where every record matches every other, there is nothing left to weigh.
-    const isUnanimous = end - start === (size * (size - 1)) / 2 && weight[order[end - 1]] >= this.mergeWeight;
+    let strongEnd = start;
+    while (strongEnd < end && weight[order[strongEnd]] >= this.mergeWeight) strongEnd++;
+    const isClique = strongEnd - start === (size * (size - 1)) / 2;
     let apart = size;
-    for (let at = start; at < end && apart > 1 && weight[order[at]] >= this.mergeWeight; at++)
-      if (this.joinStrong(order[at], isUnanimous)) apart--;
+    for (let at = start; at < strongEnd && apart > 1; at++)
+      if (this.joinStrong(order, at, strongEnd, isClique)) apart--;
     if (this.weighed.size > 0) this.weighed.clear();
     for (let round = 0, before = size; this.scorer.isLearned && round < 3 && apart < before; round++) {
       before = apart;
@@ -82,7 +85,7 @@ export class GroupClusterer {
     this.clusters.finishGroup();
   }
 
-  private readonly byStrength = (first: number, second: number): number => {
+  private byStrength(first: number, second: number): number {
     const { edges, records } = this.input;
     const { weight, decided } = edges;
     if (first < decided !== second < decided) return first - second;
@@ -91,7 +94,7 @@ export class GroupClusterer {
       compareRecords(records, this.endOf(first, -1), this.endOf(second, -1)) ||
       compareRecords(records, this.endOf(first, 1), this.endOf(second, 1))
     );
-  };
+  }
 
   /** The earlier (-1) or later (1) record of an edge, in an order that does not depend on the rows'. */
   private endOf(edge: number, which: number): number {
@@ -101,7 +104,10 @@ export class GroupClusterer {
 
   private sort(order: Uint32Array, start: number, end: number): void {
     if (end - start > 24) {
-      order.set(order.slice(start, end).sort(this.byStrength), start);
+      order.set(
+        order.slice(start, end).sort((first, second) => this.byStrength(first, second)),
+        start,
+      );
       return;
     }
     for (let i = start + 1; i < end; i++) {
@@ -112,7 +118,19 @@ export class GroupClusterer {
     }
   }
 
-  private joinStrong(edge: number, isUnanimous: boolean): boolean {
+  /** Whether every pair across two clusters is among the next strong edges, which leaves nothing to weigh. */
+  private isUnanimous(order: Uint32Array, start: number, end: number, a: number, b: number): boolean {
+    const { edges, forest } = this.input;
+    let wanted = forest.sizes[a] * forest.sizes[b];
+    for (let at = start; at < Math.min(end, start + 64) && wanted > 0; at++) {
+      const first = this.clusters.rootOf(edges.left[order[at]]);
+      if ((first === a || first === b) && this.clusters.rootOf(edges.right[order[at]]) === a + b - first) wanted--;
+    }
+    return wanted === 0;
+  }
+
+  private joinStrong(order: Uint32Array, at: number, strongEnd: number, isClique: boolean): boolean {
+    const edge = order[at];
     const { left, right, weight, decided } = this.input.edges;
     const a = this.clusters.rootOf(left[edge]);
     const b = this.clusters.rootOf(right[edge]);
@@ -121,8 +139,7 @@ export class GroupClusterer {
     if (edge < decided) return rule !== DECIDED && this.link(edge, a, b, DECISION, 1);
     if (rule >= 0) return false;
     if (weight[edge] === Number.POSITIVE_INFINITY) return this.link(edge, a, b, EXACT, 1);
-    const { sizes } = this.input.forest;
-    if (!isUnanimous && sizes[a] + sizes[b] > 2) {
+    if (!isClique && !this.isUnanimous(order, at, strongEnd, a, b)) {
       if (!this.weigh(edge, a, b)) return false;
       const lift = weight[edge] - this.input.edges.ownWeight[edge];
       if (
@@ -172,8 +189,8 @@ export class GroupClusterer {
 
   private link(edge: number, a: number, b: number, kind: number, score: number): true {
     const { edges } = this.input;
-    // The order decides which root survives and how the rings join, so it must not come from the rows'.
-    if (this.endOf(edge, -1) === edges.left[edge]) this.clusters.join(a, b);
+    // The order decides how the rings join, and so who speaks for a large cluster. It must not come from the rows'.
+    if (!this.isLarge || this.endOf(edge, -1) === edges.left[edge]) this.clusters.join(a, b);
     else this.clusters.join(b, a);
     edges.kind[edge] = kind;
     edges.score[edge] = score;

@@ -4,6 +4,8 @@ import type { Forest } from "./clusters.js";
 
 /** So many records of a cluster speak for it. */
 const SPOKESMEN = 6;
+/** They are chosen from so many. */
+export const RING_REACH = 200;
 
 /** Weighs two clusters against each other by comparing records of each, whether or not blocking paired them. */
 export class Pooling {
@@ -64,7 +66,7 @@ export class Pooling {
     const { next } = this.forest;
     let count = 1;
     chosen[0] = record;
-    for (let member = next[record], seen = 0; member !== record && seen < 200; member = next[member], seen++) {
+    for (let member = next[record], seen = 0; member !== record && seen < RING_REACH; member = next[member], seen++) {
       let place = Math.min(count, SPOKESMEN - 1);
       if (count === SPOKESMEN && this.lotOf(member) >= this.lotOf(chosen[place])) continue;
       for (; place > 1 && this.lotOf(chosen[place - 1]) > this.lotOf(member); place--)

@@ -1,8 +1,9 @@
-import { find, sameBytes } from "../hash.js";
+import { sameBytes } from "../hash.js";
 import { type Grader, levels, type Scale } from "./scale.js";
 import { editDistance } from "./similarity.js";
 
 const AT_SIGN = 64;
+const PLUS = 43;
 
 export const CODE_SCALE: Scale = {
   levels: levels(
@@ -41,8 +42,12 @@ export const EMAIL_SCALE: Scale = {
   agreeing: 4,
 };
 
+export const SAME_MAILBOX = 2;
+
 function mailboxEnd(bytes: Uint8Array, start: number, end: number): number {
-  return find(bytes, start, find(bytes, start, end, AT_SIGN), 43);
+  let at = start;
+  while (at < end && bytes[at] !== AT_SIGN && bytes[at] !== PLUS) at++;
+  return at;
 }
 
 export const gradeEmail: Grader = (bytes, a, aEnd, b, bEnd) => {
@@ -50,7 +55,7 @@ export const gradeEmail: Grader = (bytes, a, aEnd, b, bEnd) => {
   if (edits === 1) return 1;
   const aBox = mailboxEnd(bytes, a, aEnd);
   const bBox = mailboxEnd(bytes, b, bEnd);
-  if (aBox - a >= 4 && sameBytes(bytes, a, aBox, b, bBox)) return 2;
+  if (aBox - a >= 4 && sameBytes(bytes, a, aBox, b, bBox)) return SAME_MAILBOX;
   return edits <= 3 && aEnd - a + bEnd - b >= 10 * edits ? 3 : 4;
 };
 

@@ -25,7 +25,13 @@ for (const [line, names] of NICKNAMES.entries()) {
     nicknameLines.set(key, [...(nicknameLines.get(key) ?? []), line]);
 }
 
+/** By its first two letters, whether a name may be on the list, which spares most names the look-up. */
+const mayBeListed = new Uint8Array(1024);
+const opening = (bytes: Uint8Array, at: number): number => ((bytes[at] & 31) << 5) | (bytes[at + 1] & 31);
+for (const name of NICKNAMES.flat()) mayBeListed[opening(Buffer.from(name), 0)] = 1;
+
 function areNicknames(bytes: Uint8Array, a: number, aEnd: number, b: number, bEnd: number): boolean {
+  if ((mayBeListed[opening(bytes, a)] & mayBeListed[opening(bytes, b)]) === 0) return false;
   const first = nicknameLines.get(hashBytes(bytes, a, find(bytes, a, aEnd, SPACE)) >> 1);
   if (first === undefined) return false;
   const second = nicknameLines.get(hashBytes(bytes, b, find(bytes, b, bEnd, SPACE)) >> 1);
@@ -66,13 +72,13 @@ function gradeShortAndLong(
   if (edits === longer - shorter && abbreviates(bytes, a, aEnd, b, bEnd))
     return bytes[a + 1] === SPACE ? INITIAL : PART;
   if (edits === 2 && longer >= 6) return CLOSE;
-  const aWord = find(bytes, a, aEnd, SPACE);
-  const bWord = find(bytes, b, bEnd, SPACE);
-  if (isGiven && (aWord < aEnd || bWord < bEnd)) {
+  if (isGiven && bytes[a] === bytes[b]) {
+    const aWord = find(bytes, a, aEnd, SPACE);
+    const bWord = find(bytes, b, bEnd, SPACE);
     if (sameBytes(bytes, a, aWord, b, bWord)) return CLOSE;
-    if (bytes[a] === bytes[b] && (aWord === a + 1 || bWord === b + 1)) return INITIAL;
+    if (aWord === a + 1 || bWord === b + 1) return INITIAL;
   }
-  if (edits > longer - (shorter >> 1)) return DIFFERENT;
+  if (edits > longer - shorter + (shorter >> 1) + 1) return DIFFERENT;
   const similarity = jaroWinkler(bytes, a, aEnd, b, bEnd);
   if (similarity >= 0.89) return CLOSE;
   return similarity >= 0.8 || (edits === 2 && longer >= 4) ? LOOSE : DIFFERENT;

@@ -36,7 +36,9 @@ function shortDistance(bytes: Uint8Array, a: number, aEnd: number, b: number, bE
 function longDistance(bytes: Uint8Array, a: number, aLength: number, b: number, bLength: number): number {
   for (let j = 0; j <= bLength; j++) rows[0][j] = j;
   for (let i = 1; i <= aLength; i++) {
-    const [row, above, twoAbove] = [rows[i % 3], rows[(i + 2) % 3], rows[(i + 1) % 3]];
+    const row = rows[i % 3];
+    const above = rows[(i + 2) % 3];
+    const twoAbove = rows[(i + 1) % 3];
     row[0] = i;
     for (let j = 1; j <= bLength; j++) {
       const cost = bytes[a + i - 1] === bytes[b + j - 1] ? 0 : 1;

@@ -4,7 +4,7 @@ import { IntMap } from "../int-map.js";
 import type { ComparedKind } from "../kinds.js";
 import { KINDS } from "../kinds.js";
 import type { Layout } from "../records/layout.js";
-import { cellOf, compareRecords, hashAt, lotOf, type Records, shareValue } from "../records/records.js";
+import { cellOf, compareRecords, lotOf, type Records, shareValue } from "../records/records.js";
 
 /** Slots whose values are counted together. */
 export interface Vocabulary {
@@ -12,6 +12,14 @@ export interface Vocabulary {
   readonly slots: readonly number[];
   /** Each value is meant to belong to one entity. */
   readonly unique: boolean;
+}
+
+export interface Counted {
+  /** The hash and the record of each value that was counted, side by side. */
+  readonly gathered: Int32Array;
+  readonly counts: IntMap;
+  /** Records with a lot below this were counted. */
+  readonly lotLimit: number;
 }
 
 export interface FoundPlaceholder {
@@ -60,20 +68,13 @@ function findSuspects(counts: IntMap, unique: boolean): Suspect[] {
   return suspects.sort(commonestFirst).slice(0, unique ? undefined : COMMONEST);
 }
 
-function gatherMembers(
-  records: Records,
-  slots: readonly number[],
-  suspects: readonly Suspect[],
-  lotLimit: number,
-): void {
-  const places = new IntMap(suspects.length * 2);
-  for (const [place, suspect] of suspects.entries()) places.add(suspect.hash, place + 1);
+function gatherMembers(records: Records, { gathered, lotLimit }: Counted, suspects: readonly Suspect[]): void {
+  const places = new IntMap(Math.max(4000, suspects.length * 2));
+  for (let place = 0; place < suspects.length; place++) places.add(suspects[place].hash, place + 1);
   const limits = Float64Array.from(suspects, ({ count }) => lotLimit * Math.min(1, MEMBERS / count));
-  for (const slot of slots) {
-    for (let record = 0; record < records.count; record++) {
-      const place = places.get(hashAt(records, record, slot)) - 1;
-      if (place >= 0 && lotOf(records, record) < limits[place]) suspects[place].members.push(record);
-    }
+  for (let at = 0; at < gathered.length; at += 2) {
+    const place = places.get(gathered[at]) - 1;
+    if (place >= 0 && lotOf(records, gathered[at + 1]) < limits[place]) suspects[place].members.push(gathered[at + 1]);
   }
 }
 
@@ -83,13 +84,14 @@ function resemblance(records: Records, others: Layout["comparisons"], a: number,
   let compared = 0;
   let alike = 0;
   for (const { slots, kind } of others) {
-    const [first, second] = [cellOf(records, a, slots[0]), cellOf(records, b, slots[0])];
+    const first = cellOf(records, a, slots[0]);
+    const second = cellOf(records, b, slots[0]);
     if (cells[first + 1] === 0 || cells[second + 1] === 0) continue;
     compared++;
     if (shareValue(records, a, b, slots)) alike++;
     else if (
       !KINDS[kind].grade &&
-      tokenSortRatio(bytes, cells[first], cells[first + 2], cells[second], cells[second + 2]) >= 0.6
+      tokenSortRatio(bytes, cells[first], cells[first + 3], cells[second], cells[second + 3]) >= 0.6
     )
       alike++;
   }
@@ -113,16 +115,19 @@ export function reviewCommonValues(
   records: Records,
   layout: Layout,
   vocabulary: Vocabulary,
-  counts: IntMap,
-  lotLimit: number,
+  counted: Counted,
 ): FoundPlaceholder[] {
+  const { counts } = counted;
   const { kind, slots, unique } = vocabulary;
   const others = layout.comparisons.filter(
     (other) => KINDS[other.kind].reach !== "broad" && other.slots[0] !== slots[0],
   );
-  const suspects = others.length === 0 ? [] : findSuspects(counts, unique);
+  const suspects =
+    others.length === 0 || (KINDS[kind].reach === "broad" && !unique && !(kind in OUTLIER_RATIOS))
+      ? []
+      : findSuspects(counts, unique);
   if (suspects.length === 0) return [];
-  gatherMembers(records, slots, suspects, lotLimit);
+  gatherMembers(records, counted, suspects);
   const outlierCount = (OUTLIER_RATIOS[kind] ?? Number.POSITIVE_INFINITY) * (suspects[5]?.count ?? 2);
   const found: FoundPlaceholder[] = [];
   for (const [place, { hash, count, members }] of suspects.entries()) {

@@ -12,7 +12,7 @@ export interface Frequencies {
   readonly mean: number;
 }
 
-const MOST_LISTED = 16_384;
+const MOST_LISTED = 16_000;
 /** Counts from here up are always listed. */
 const HISTOGRAM_SIZE = 4096;
 
@@ -62,8 +62,8 @@ const tables = new WeakMap<Frequencies, IntMap>();
 /** Frequencies in the form for looking values up. */
 export class FrequencyTable {
   readonly total: number;
-  private readonly unlisted: number;
-  private readonly listed: IntMap;
+  readonly unlisted: number;
+  readonly listed: IntMap;
 
   constructor(frequencies: Frequencies) {
     this.total = frequencies.total;

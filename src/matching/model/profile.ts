@@ -1,11 +1,10 @@
-import { IntMap } from "../int-map.js";
 import { KINDS } from "../kinds.js";
 import { cellText, columnOf, shareBatch } from "../records/batch.js";
 import type { Layout, Slot } from "../records/layout.js";
 import { normalizeTask, planNormalizing } from "../records/normalize-records.js";
 import { planLayout } from "../records/plan-layout.js";
 import { hashAt, type Records } from "../records/records.js";
-import { type Run, runHere, splitIntoRanges } from "../task.js";
+import { type Run, splitIntoRanges } from "../task.js";
 import type { MatchSettings, Placeholder, RecordBatch } from "../types.js";
 import type { Vocabulary } from "./common-values.js";
 import { countTask } from "./count-values.js";
@@ -15,14 +14,16 @@ import type { BlockingRules, Profile } from "./model.js";
 const FEW_RECORDS = 20_000;
 
 function blockingRules(layout: Layout, total: number): BlockingRules {
-  const telling = layout.comparisons.filter(({ kind }) => KINDS[kind].reach !== "broad").length;
+  const reaches = layout.comparisons.map(({ kind }) => KINDS[kind].reach);
+  // With an email, phone or id and several other fields, a misspelt record nearly always shares something whole.
+  const isRich = reaches.includes("unique") && reaches.filter((reach) => reach !== "broad").length > 3;
   // The work is about `rare` pairs for each record, and falls towards a constant as the records grow.
-  const rare = Math.round(6 + 2000 / Math.sqrt(total + 100));
+  const rare = Math.round(5 + 250_000 / (total + 2000));
   return {
     rare,
     jointlyRare: rare / 4,
-    fragments: total <= FEW_RECORDS || telling <= 3,
-    maxBlock: 3 * rare + 8,
+    fragments: total <= FEW_RECORDS || !isRich,
+    maxBlock: 2 * rare + 20,
     window: 4,
   };
 }
@@ -113,29 +114,4 @@ export async function profileBatch(
     records,
     placeholders: merged([...stock.flat(), ...reported]),
   };
-}
-
-/** Marks the placeholders of records `start` to `end` as missing. */
-export function blankPlaceholders(
-  { placeholders }: Profile,
-  { cells, stride }: Records,
-  start: number,
-  end: number,
-): void {
-  for (const { slots, hashes } of placeholders) {
-    const known = new IntMap(4 * hashes.length);
-    for (const hash of hashes) known.add(hash, 1);
-    for (const slot of slots) {
-      for (let at = start * stride + 2 * slot + 1; at < end * stride; at += stride)
-        if (known.get(cells[at]) !== 0) cells[at] = 0;
-    }
-  }
-}
-
-/** Normalises a batch as the records that the profile was made from were, on this thread. */
-export function prepareRecords(profile: Profile, batch: RecordBatch): Records {
-  const input = planNormalizing(batch, profile.layout, profile.settings.country, splitIntoRanges(batch.count));
-  runHere(normalizeTask, input, input.ranges.parts);
-  blankPlaceholders(profile, input.records, 0, batch.count);
-  return input.records;
 }

@@ -1,6 +1,6 @@
 import { concatenate } from "../arrays.js";
 import { holdingRelation } from "../cluster/guards.js";
-import type { Records } from "../records/records.js";
+import { prefetch, type Records } from "../records/records.js";
 import { defineTask } from "../task.js";
 import type { ScoredPairs } from "../types.js";
 import type { Model } from "./model.js";
@@ -9,6 +9,10 @@ import { Scorer } from "./scorer.js";
 const BINS = 50;
 /** A pair with lower odds than these cannot be lifted to a merge by the rest of its clusters. */
 const LEAST_ODDS = 0.01;
+/** A pair is given up once its odds are this share of the least that are kept. */
+const HOPELESS = 0.02;
+/** Records are fetched this many pairs ahead. */
+const AHEAD = 64;
 
 export interface Scores extends ScoredPairs {
   /** Counts of all the scored pairs, kept or not, in 50 equal bins from 0 to 1. */
@@ -27,11 +31,13 @@ export function scoreList(scorer: Scorer, pairs: Int32Array): Scores {
   const histogram = new Int32Array(BINS);
   let kept = 0;
   for (let at = 0; at < pairs.length; at += 2) {
+    if (at % (2 * AHEAD) === 0) prefetch(scorer.records, pairs, at, Math.min(pairs.length, at + 2 * AHEAD));
     const a = pairs[at];
     const b = pairs[at + 1];
-    const odds = scorer.exactKey(a, b) >= 0 ? Number.POSITIVE_INFINITY : scorer.odds(a, b);
+    const odds =
+      scorer.exactKey(a, b) >= 0 ? Number.POSITIVE_INFINITY : scorer.screenedOdds(a, b, leastOdds * HOPELESS);
     histogram[Math.min(BINS - 1, (BINS - BINS / (1 + odds)) | 0)]++;
-    if (odds < leastOdds && holdingRelation(scorer) < 0) continue;
+    if (odds < leastOdds && (odds === 0 || holdingRelation(scorer) < 0)) continue;
     left[kept] = a;
     right[kept] = b;
     weight[kept++] = Math.log2(odds);

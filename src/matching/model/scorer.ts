@@ -4,6 +4,7 @@ import { KINDS } from "../kinds.js";
 import { cellOf, equalCells, type Records, shareValue } from "../records/records.js";
 import { Likelihood } from "./likelihood.js";
 import type { Model } from "./model.js";
+import { Screen } from "./screen.js";
 import { States } from "./states.js";
 
 /** Scores pairs of one set of records. What it found for a pair stays readable until the next call. */
@@ -13,13 +14,16 @@ export class Scorer {
   /** Under similarity scoring, each comparison's similarity; NaN where it is missing. */
   readonly similarities: Float64Array;
   readonly isLearned: boolean;
+  private readonly screen: Screen;
 
   constructor(
     readonly model: Model,
     readonly records: Records,
   ) {
     this.comparer = new Comparer(model, records);
-    this.likelihood = new Likelihood(model.weights, new States(model.layout));
+    const states = new States(model.layout);
+    this.likelihood = new Likelihood(model.weights, states);
+    this.screen = new Screen(model.weights, states, this.comparer);
     this.similarities = new Float64Array(model.layout.comparisons.length);
     this.isLearned = model.settings.scoring === "learned";
   }
@@ -32,6 +36,12 @@ export class Scorer {
     }
     this.comparer.compare(a, b);
     return this.likelihood.weigh(this.comparer, 0);
+  }
+
+  /** The same, or 0 as soon as the odds fall below `hopeless`. */
+  screenedOdds(a: number, b: number, hopeless: number): number {
+    if (!this.isLearned) return this.odds(a, b);
+    return this.screen.passes(a, b, hopeless) ? this.likelihood.weigh(this.comparer, 0) : 0;
   }
 
   /** The index of the first exact key on which the records agree, or -1. */
@@ -70,9 +80,9 @@ export class Scorer {
     const { cells, bytes } = this.records;
     if (cells[a + 1] === 0 || cells[b + 1] === 0) return -1;
     if (allOrNothing) return Number(equalCells(this.records, a, b));
-    const spelling = jaroWinkler(bytes, cells[a], cells[a + 2], cells[b], cells[b + 2]);
+    const spelling = jaroWinkler(bytes, cells[a], cells[a + 3], cells[b], cells[b + 3]);
     return spelling === 1
       ? 1
-      : Math.max(spelling, tokenSortRatio(bytes, cells[a], cells[a + 2], cells[b], cells[b + 2]));
+      : Math.max(spelling, tokenSortRatio(bytes, cells[a], cells[a + 3], cells[b], cells[b + 3]));
   }
 }

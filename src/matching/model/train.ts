@@ -10,7 +10,7 @@ import { States } from "./states.js";
 import { type Tally, tally } from "./tally.js";
 import { gatherTrainingPairs, type TrainingPairs } from "./training-pairs.js";
 
-const ROUNDS = 12;
+const ROUNDS = 8;
 /** Dependence is looked for after these rounds, once most pairs are told apart. */
 const DEPENDENCE_ROUNDS = [1, 4];
 /** Data is taken to come with this many more records, in which one in four has a match, which steadies small data. */

@@ -3,8 +3,8 @@ import { compareRecords, lotOf, type Records, sampleRecords } from "../records/r
 import type { PairDecision, Pairs } from "../types.js";
 import type { Outcomes } from "./likelihood.js";
 
-const CANDIDATE_SAMPLE = 24_000;
-const RANDOM_SAMPLE = 8000;
+const CANDIDATE_SAMPLE = 12_000;
+const RANDOM_SAMPLE = 5000;
 
 /** Pairs with their outcomes. */
 export interface ComparedPairs extends Pairs, Outcomes {

@@ -35,7 +35,7 @@ function fold(raw: Uint8Array, start: number, end: number): number {
   return length;
 }
 
-export function isAscii(raw: Uint8Array, start: number, end: number): boolean {
+function isAscii(raw: Uint8Array, start: number, end: number): boolean {
   let bits = 0;
   for (let at = start; at < end; at++) bits |= raw[at];
   return bits < 0x80;

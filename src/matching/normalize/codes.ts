@@ -1,5 +1,5 @@
-import { copyBytes, isDigit, SPACE, textOf } from "../hash.js";
-import { ALPHANUMERIC, isAscii } from "./ascii.js";
+import { copyBytes, find, isDigit, SPACE, textOf } from "../hash.js";
+import { ALPHANUMERIC } from "./ascii.js";
 import { type Normalizer, normalizedLimit } from "./normalizer.js";
 
 const DOT = 46;
@@ -7,44 +7,57 @@ const COMMA = 44;
 const MINUS = 45;
 const ZERO = 48;
 
-/** Lower case without the listed marks. Other scripts are kept, since two ids that only sound alike are two ids. */
-function without(marks: string): Normalizer {
-  const kept = Uint8Array.from({ length: 256 }, (_, byte) => {
-    return byte <= SPACE || marks.includes(String.fromCharCode(byte)) ? 0 : ALPHANUMERIC[byte] || byte;
-  });
-  const write: Normalizer = (raw, start, end, out, at) => {
-    for (let i = start; i < end; i++) {
-      const byte = kept[raw[i]];
-      if (byte !== 0) out[at++] = byte;
-    }
-    return at;
-  };
-  return (raw, start, end, out, at) => {
-    if (isAscii(raw, start, end)) return write(raw, start, end, out, at);
-    const composed = Buffer.from(
-      textOf(raw, start, end)
-        .normalize("NFKC")
-        .toLowerCase()
-        .replace(/\p{Pd}/gu, "-"),
-    );
-    return write(composed, 0, Math.min(composed.length, normalizedLimit(end - start)), out, at);
-  };
+/** Each byte in lower case, or 0 for spaces and the listed marks. */
+function without(marks: string): Uint8Array {
+  return Uint8Array.from({ length: 256 }, (_, byte) =>
+    byte <= SPACE || marks.includes(String.fromCharCode(byte)) ? 0 : ALPHANUMERIC[byte] || byte,
+  );
 }
 
-export const identifier = without("-./_,()?*");
+/** Writes the bytes that `kept` keeps. Other scripts stay, since two ids that only sound alike are two ids. */
+function writeKept(
+  kept: Uint8Array,
+  raw: Uint8Array,
+  start: number,
+  end: number,
+  out: Uint8Array,
+  first: number,
+): number {
+  let at = first;
+  let bits = 0;
+  for (let i = start; i < end; i++) {
+    const byte = kept[raw[i]];
+    bits |= byte;
+    if (byte !== 0) out[at++] = byte;
+  }
+  if (bits < 0x80) return at;
+  const composed = Buffer.from(
+    textOf(raw, start, end)
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/\p{Pd}/gu, "-"),
+  );
+  const bytes = composed
+    .subarray(0, normalizedLimit(end - start))
+    .map((byte) => kept[byte])
+    .filter(Boolean);
+  out.set(bytes, first);
+  return first + bytes.length;
+}
 
-const lowerCase = without('"');
+const IN_IDENTIFIER = without("-./_,()?*");
+const IN_EMAIL = without('"<>:?');
+
+export const identifier: Normalizer = (raw, start, end, out, at) => writeKept(IN_IDENTIFIER, raw, start, end, out, at);
 
 /** An address in lower case, out of any `Name <address>` or `mailto:` around it. */
 export const email: Normalizer = (raw, start, end, out, at) => {
-  let from = start;
-  let to = end;
-  for (let i = start; i < end; i++) {
-    const byte = raw[i];
-    if (byte === 60 || byte === 58) from = i + 1;
-    else if (byte === 62 && i > from) to = i;
+  let stop = writeKept(IN_EMAIL, raw, start, end, out, at);
+  if (stop - at !== end - start) {
+    let from = end;
+    while (from > start && raw[from - 1] !== 60 && raw[from - 1] !== 58) from--;
+    stop = writeKept(IN_EMAIL, raw, from, find(raw, from, end, 62), out, at);
   }
-  const stop = lowerCase(raw, from, to, out, at);
   for (let i = at; i < stop; i++) if (ALPHANUMERIC[out[i]] !== 0 || out[i] >= 0x80) return stop;
   return at;
 };

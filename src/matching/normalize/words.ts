@@ -1,7 +1,7 @@
 import { copyBytes, find, hashBytes, hashText, isDigit, SPACE } from "../hash.js";
 import { ALPHANUMERIC } from "./ascii.js";
 import type { Normalizer } from "./normalizer.js";
-import { GENERATIONS, TITLES, type WordList } from "./word-lists.js";
+import { GENERATIONS, ORGANISATION_WORDS, PLACE_WORDS, STREET_WORDS, TITLES, type WordList } from "./word-lists.js";
 
 const APOSTROPHE = 39;
 const BACKTICK = 96;
@@ -56,7 +56,7 @@ function writeWords(
 const NO_WORDS = new WordTable({});
 
 /** Lower-case words, with those on the list replaced. A value made only of dropped words keeps them. */
-export function words(list: WordList, options: { readonly joinDots?: boolean } = {}): Normalizer {
+function words(list: WordList, options: { readonly joinDots?: boolean } = {}): Normalizer {
   const table = new WordTable(list);
   const silent = options.joinDots ? DOT : APOSTROPHE;
   return (raw, start, end, out, at) => {
@@ -117,3 +117,8 @@ export const text: Normalizer = (raw, start, end, out, first) => {
   }
   return at > first ? at - 1 : first;
 };
+export const namePart = words(TITLES);
+export const organisation = words(ORGANISATION_WORDS, { joinDots: true });
+export const street = words(STREET_WORDS);
+export const region = words(PLACE_WORDS, { joinDots: true });
+export const city = words(PLACE_WORDS);

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import type { TextColumn } from "../../core/text-column.js";
 import { sharedArray, toShared } from "../arrays.js";
 import { combine, hashBytes } from "../hash.js";
@@ -45,7 +46,7 @@ export function planNormalizing(
   ranges: Ranges,
 ): NormalizeInput {
   const { count } = batch;
-  const stride = 2 * layout.slots.length + 1;
+  const stride = 3 * layout.slots.length + 1;
   const room = slotBytes(
     layout,
     (column) => normalizedLimit(columnOf(batch, column).offsets[count]) + count * normalizedLimit(0),
@@ -67,7 +68,7 @@ type SlotWriter = (record: number, bounds: Int32Array, out: Uint8Array, at: numb
 function columnWriter(
   { bytes, offsets }: TextColumn,
   normalize: Normalizer,
-  keepsScript: boolean,
+  asItIs: boolean,
   item: number | undefined,
 ): SlotWriter {
   return (record, _bounds, out, at) => {
@@ -79,13 +80,11 @@ function columnWriter(
       start = itemRanges[2 * item];
       end = itemRanges[2 * item + 1];
     }
-    return keepsScript
-      ? normalize(bytes, start, end, out, at)
-      : normalizeAnyScript(normalize, bytes, start, end, out, at);
+    return asItIs ? normalize(bytes, start, end, out, at) : normalizeAnyScript(normalize, bytes, start, end, out, at);
   };
 }
 
-function slotWriter(slot: Slot, { batch, country }: NormalizeInput): SlotWriter {
+function slotWriter(slot: Slot, { batch, country }: NormalizeInput, start: number, end: number): SlotWriter {
   if ("from" in slot) {
     const derive = DERIVERS[slot.make];
     return (_record, bounds, out, at) => derive(slot.from, bounds, out, at);
@@ -96,7 +95,7 @@ function slotWriter(slot: Slot, { batch, country }: NormalizeInput): SlotWriter 
   return columnWriter(
     column,
     kind.normalizer({ country, dayFirst: slot.dayFirst }),
-    kind.keepsScript ?? false,
+    kind.keepsScript || isAscii(column.bytes.subarray(column.offsets[start], column.offsets[end])),
     slot.item,
   );
 }
@@ -118,7 +117,7 @@ function flush({ records, used }: NormalizeInput, out: Uint8Array, length: numbe
   }
   records.bytes.set(out.subarray(0, length), base);
   for (let row = start * stride; row < end * stride; row += stride) {
-    for (let cell = row; cell < row + stride; cell += 2) cells[cell] += base;
+    for (let cell = row; cell < row + stride; cell += 3) cells[cell] += base;
   }
 }
 
@@ -148,8 +147,9 @@ function normalizeRange(
         stop = at;
         hash = 0;
       }
-      cells[cell++] = at;
-      cells[cell++] = hash;
+      cells[cell] = at;
+      cells[cell + 1] = hash;
+      cell += 3;
       fingerprint = combine(fingerprint, hash);
       bounds[slot + 1] = stop;
       at = stop;
@@ -164,7 +164,12 @@ function normalizeRange(
   return stock.found();
 }
 
-export const normalizeTask = defineTask("normalize", (input: NormalizeInput) => {
-  const writers = input.layout.slots.map((slot) => slotWriter(slot, input));
-  return (part) => normalizeRange(input, writers, ...rangeOf(input.ranges, part));
+export const normalizeTask = defineTask("normalize", (input: NormalizeInput) => (part) => {
+  const [start, end] = rangeOf(input.ranges, part);
+  return normalizeRange(
+    input,
+    input.layout.slots.map((slot) => slotWriter(slot, input, start, end)),
+    start,
+    end,
+  );
 });

@@ -2,12 +2,12 @@ import { sameBytes, textOf } from "../hash.js";
 
 /**
  * Normalised records, row by row, so that comparing two touches few cache lines. A value is known by its cell, an
- * index into `cells`: its bytes run from `cells[cell]` to `cells[cell + 2]`, and `cells[cell + 1]` is its hash, which
- * is 0 where the value is missing or a placeholder.
+ * index into `cells`: its bytes run from `cells[cell]` to `cells[cell + 3]`; `cells[cell + 1]` is its hash, which is 0
+ * where the value is missing or a placeholder; and `cells[cell + 2]` is its listed frequency, or 0.
  */
 export interface Records {
   readonly count: number;
-  /** Entries of `cells` for each record: two a slot, and one to close the last. */
+  /** Entries of `cells` for each record: three a slot, and one to close the last. */
   readonly stride: number;
   readonly cells: Int32Array;
   readonly bytes: Uint8Array;
@@ -18,11 +18,11 @@ export interface Records {
 }
 
 export function cellOf(records: Records, record: number, slot: number): number {
-  return record * records.stride + 2 * slot;
+  return record * records.stride + 3 * slot;
 }
 
 export function hashAt(records: Records, record: number, slot: number): number {
-  return records.cells[record * records.stride + 2 * slot + 1];
+  return records.cells[record * records.stride + 3 * slot + 1];
 }
 
 /** Whether two cells hold the same value. A missing value equals nothing. */
@@ -30,7 +30,7 @@ export function equalCells({ cells, bytes }: Records, a: number, b: number): boo
   return (
     cells[a + 1] === cells[b + 1] &&
     cells[a + 1] !== 0 &&
-    sameBytes(bytes, cells[a], cells[a + 2], cells[b], cells[b + 2])
+    sameBytes(bytes, cells[a], cells[a + 3], cells[b], cells[b + 3])
   );
 }
 
@@ -45,7 +45,7 @@ export function shareValue(records: Records, a: number, b: number, slots: readon
 
 export function valueText(records: Records, record: number, slot: number): string | null {
   const cell = cellOf(records, record, slot);
-  return records.cells[cell + 1] === 0 ? null : textOf(records.bytes, records.cells[cell], records.cells[cell + 2]);
+  return records.cells[cell + 1] === 0 ? null : textOf(records.bytes, records.cells[cell], records.cells[cell + 3]);
 }
 
 /** An order of records that does not depend on the order of the rows. */
@@ -64,4 +64,17 @@ export function sampleRecords(records: Records, size: number): number[] {
   const sample: number[] = [];
   for (let record = 0; record < records.count; record++) if (lotOf(records, record) < limit) sample.push(record);
   return sample.sort((a, b) => lotOf(records, a) - lotOf(records, b) || compareRecords(records, a, b));
+}
+
+/** Keeps the reads of `prefetch` from being optimised away. */
+const sink = new Int32Array(1);
+
+/** Touches the listed records. Reads that do not wait on each other overlap, where one by one each would miss the cache. */
+export function prefetch({ cells, bytes, stride }: Records, list: Int32Array, start: number, end: number): void {
+  let bits = 0;
+  for (let at = start; at < end; at++)
+    bits |= cells[list[at] * stride] | cells[list[at] * stride + (stride >> 1)] | cells[list[at] * stride + stride - 1];
+  for (let at = start; at < end; at++)
+    bits |= bytes[cells[list[at] * stride]] | bytes[cells[list[at] * stride + stride - 1]];
+  sink[0] = bits;
 }
