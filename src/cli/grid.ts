@@ -8,6 +8,8 @@ export interface GridOptions {
   readonly header?: readonly string[];
   /** The positions of the columns that hold numbers. */
   readonly alignRight?: readonly number[];
+  /** The positions of the columns that are never cut, such as ids to copy. */
+  readonly whole?: readonly number[];
   readonly indent?: number;
   /** The terminal's width by default. Where stdout is no terminal, nothing is cut. */
   readonly width?: number;
@@ -15,7 +17,7 @@ export interface GridOptions {
 
 const GAP = 2;
 /** A column is cut no narrower than this; the columns that then do not fit are left out. */
-const NARROWEST = 12;
+const NARROWEST = 20;
 /** Where nothing is cut, one long value pushes its own row out of line, and not every row. */
 const WIDEST = 60;
 
@@ -35,8 +37,9 @@ function cut(text: string, width: number): string {
 }
 
 /** The widths of as many columns as fit, with the widest ones giving way first. */
-function fitWidths(wanted: readonly number[], room: number): number[] {
-  const capped = (count: number, cap: number): number[] => wanted.slice(0, count).map((each) => Math.min(each, cap));
+function fitWidths(wanted: readonly number[], whole: readonly number[], room: number): number[] {
+  const capped = (count: number, cap: number): number[] =>
+    wanted.slice(0, count).map((each, at) => (whole.includes(at) ? each : Math.min(each, cap)));
   const fits = (widths: number[]): boolean => widths.reduce((sum, each) => sum + each + GAP, -GAP) <= room;
   let count = Math.min(wanted.length, room);
   while (count > 1 && !fits(capped(count, NARROWEST))) count--;
@@ -47,7 +50,7 @@ function fitWidths(wanted: readonly number[], room: number): number[] {
 
 /** Rows as aligned lines. Every cell is made harmless. */
 export function gridLines(rows: readonly (readonly Cell[])[], options: GridOptions = {}): string[] {
-  const { header, alignRight = [], indent = 0, width = process.stdout.columns } = options;
+  const { header, alignRight = [], whole = [], indent = 0, width = process.stdout.columns } = options;
   const titles = header ? [header.map((text): Cell => ({ text, style: "dim" }))] : [];
   const cells = [...titles, ...rows].map((row) =>
     row.map((cell) => {
@@ -58,7 +61,7 @@ export function gridLines(rows: readonly (readonly Cell[])[], options: GridOptio
   const wanted = (cells[0] ?? []).map((_, at) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[at].text)), 0),
   );
-  const widths = width ? fitWidths(wanted, width - indent) : wanted.map((each) => Math.min(each, WIDEST));
+  const widths = width ? fitWidths(wanted, whole, width - indent) : wanted.map((each) => Math.min(each, WIDEST));
 
   const lines = cells.map((row) => {
     const padded = widths.map((room, at) => {

@@ -44,11 +44,15 @@ export function tableNamesOf({ name, kind }: Pick<PlanNode, "name" | "kind">): s
   return [name, ...[...(PARTS[kind] ?? []), "rejects", "violations"].map((part) => `${name}.${part}`)];
 }
 
+/** The end of a message about an unknown table. */
+export function suggestTable(table: string, known: readonly string[]): string {
+  const siblings = known.filter((name) => name.startsWith(`${nodeNameOf(table)}.`));
+  return suggest(table, siblings.length > 0 ? siblings : known.filter((name) => !name.includes(".")), "tables");
+}
+
 export function requireTableName(table: string, known: readonly string[], place: string): string {
   if (known.includes(table)) return table;
-  const siblings = known.filter((name) => name.startsWith(`${nodeNameOf(table)}.`));
-  const choices = siblings.length > 0 ? siblings : known.filter((name) => !name.includes("."));
-  throw new OnefoldError("usage", `${place} names ${table}, which is no table. ${suggest(table, choices, "tables")}`);
+  throw new OnefoldError("usage", `${place} names ${table}, which is no table. ${suggestTable(table, known)}`);
 }
 
 /** The tables that a step's own rows are made from. */

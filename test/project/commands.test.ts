@@ -72,6 +72,6 @@ test("a grid lines up wide characters, and gives way on a narrow terminal", () =
     "山田    7  a line\\nand a much longer one",
     "Zoe\u0308   120",
   ]);
-  expect(gridLines(rows, { ...options, width: 25 })[1]).toBe("山田    7  a line\\nand a…");
+  expect(gridLines(rows, { ...options, width: 31 })[1]).toBe("山田    7  a line\\nand a much …");
   expect(gridLines(rows, { ...options, width: 12 }).at(-1)).toMatch(/Not shown.*note/);
 });

@@ -1,5 +1,5 @@
-import { messageOf, OnefoldError } from "../../core/errors.js";
-import { requireTableName, tableNamesOf } from "../../core/graph.js";
+import { OnefoldError } from "../../core/errors.js";
+import { suggestTable, tableNamesOf } from "../../core/graph.js";
 import { nameList } from "../../core/sql.js";
 import type { Summary } from "../../core/summary.js";
 import { findColumn, ORDER, type Table } from "../../core/table.js";
@@ -61,11 +61,9 @@ function findTable(state: StateReader, name: string, options: InRun): FoundTable
     throw new NotFoundError(`Run ${run} has no tables: ${cause}.`);
   }
   if (!Object.hasOwn(manifest.tables, name)) {
-    try {
-      requireTableName(name, manifest.nodes.flatMap(tableNamesOf), `In run ${run}, the request`);
-    } catch (error) {
-      throw new NotFoundError(messageOf(error));
-    }
+    const planned = manifest.nodes.flatMap(tableNamesOf);
+    if (!planned.includes(name))
+      throw new NotFoundError(`Run ${run} has no table ${name}. ${suggestTable(name, planned)}`);
     throw new NotFoundError(`Run ${run} stopped before it made ${name}: ${summary.error?.message ?? summary.status}`);
   }
   const kept = manifest.tables[name];

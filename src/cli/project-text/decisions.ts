@@ -44,7 +44,7 @@ export function decisionListLines({ decisions, total, pending }: DecisionList): 
   ]);
   const shown = decisions.length < total ? `${formatCount(decisions.length)} of ` : "";
   return [
-    ...gridLines(rows, { header: ["#", "decision", "state", "by", "when", "note"], alignRight: [0] }),
+    ...gridLines(rows, { header: ["#", "decision", "state", "by", "when", "note"], alignRight: [0], whole: [1] }),
     "",
     paintData("dim", `${shown}${plural(total, "decision")}; ${formatCount(pending)} awaiting the next run.`),
   ];

@@ -3,7 +3,7 @@ import { listed, plural } from "../../core/words.js";
 import type { Cell } from "../grid.js";
 import { paintData } from "../terminal.js";
 import { decisionSection } from "./decisions.js";
-import { linkSection, placeOf, section } from "./layout.js";
+import { linkSection, placeOf, section, valuesLine } from "./layout.js";
 
 const MOST_LOSERS = 3;
 
@@ -32,9 +32,8 @@ function historySection({ history, entityId }: EntityExplanation | RetiredEntity
 }
 
 function recordSection({ records }: EntityExplanation): string[] {
-  const columns = Object.keys(records[0].values).filter((name) => records.some(({ values }) => values[name] !== null));
-  const rows = records.map((record) => [record.name, placeOf(record), ...columns.map((name) => record.values[name])]);
-  return section("Records", rows, { header: ["record", "read from", ...columns] });
+  const rows = records.map((record) => [record.name, placeOf(record), valuesLine(record.values)]);
+  return section("Records", rows, { header: ["record", "read from", "values"], whole: [0, 1] });
 }
 
 export function entityLines(entity: EntityExplanation | RetiredEntity): string[] {

@@ -15,7 +15,7 @@ function accuracyCells({ precision, recall, f1, falsePositives, falseNegatives }
 function pairSection(title: string, count: number, pairs: readonly LabelledPair[]): string[] {
   const rows = pairs.slice(0, SHOWN_PAIRS).map(({ left, right, score }) => [left, right, formatScore(score)]);
   const share = count > rows.length ? `, ${rows.length} of ${formatCount(count)}` : "";
-  return section(title + share, rows, { header: ["record", "with", "score"] });
+  return section(title + share, rows, { header: ["record", "with", "score"], whole: [0, 1] });
 }
 
 export function evaluationLines(evaluation: Evaluation): string[] {

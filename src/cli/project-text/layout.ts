@@ -1,4 +1,4 @@
-import type { Link, SourceRecord } from "../../app/project/results.js";
+import type { Link, SourceRecord, Values } from "../../app/project/results.js";
 import { formatCount, formatScore } from "../../core/words.js";
 import { placeOfRow } from "../../tables/rejects.js";
 import { type Cell, type GridOptions, gridLines } from "../grid.js";
@@ -8,6 +8,10 @@ const MOST_ROWS = 50;
 
 export function placeOf({ source, file, row }: SourceRecord): string {
   return row === null ? "" : placeOfRow({ _source: source, _file: file, _row: row });
+}
+
+export function valuesLine(values: Values): string {
+  return Object.values(values).filter(Boolean).join(" | ");
 }
 
 export function heading(title: string): string[] {
@@ -32,5 +36,5 @@ export function linkSection(title: string, links: readonly Link[]): string[] {
     kind,
     kind === "fuzzy" ? formatScore(score) : "",
   ]);
-  return section(title, rows, { header: ["record", "with", "by", "score"] });
+  return section(title, rows, { header: ["record", "with", "by", "score"], whole: [0, 1] });
 }

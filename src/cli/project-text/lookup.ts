@@ -2,7 +2,7 @@ import type { LookupResult } from "../../app/project/results.js";
 import { formatScore, plural } from "../../core/words.js";
 import { paintData } from "../terminal.js";
 import { evidenceSection } from "./evidence.js";
-import { section } from "./layout.js";
+import { section, valuesLine } from "./layout.js";
 
 function headline({ status, entityId, candidates, step, run }: LookupResult): string {
   const where = `in ${step}, as of run ${run}`;
@@ -14,17 +14,17 @@ function headline({ status, entityId, candidates, step, run }: LookupResult): st
 export function lookupLines(result: LookupResult): string[] {
   const [best] = result.candidates;
   if (!best) return [headline(result)];
-  const columns = Object.keys(best.values);
   const rows = result.candidates.map(({ entityId, score, record, values }) => [
     entityId,
     formatScore(score),
     record,
-    ...columns.map((column) => values[column]),
+    valuesLine(values),
   ]);
   return [
     headline(result),
     ...section(result.status === "unknown" ? "Nearest" : "Candidates", rows, {
-      header: ["entity", "score", "record", ...columns],
+      header: ["entity", "score", "record", "values"],
+      whole: [0, 2],
     }),
     ...evidenceSection("Evidence for the first", best.explanation, ["given", best.record]),
   ];

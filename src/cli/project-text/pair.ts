@@ -17,7 +17,7 @@ export function pairLines(pair: PairAccount): string[] {
   return [
     `${paintData("bold", outcome)} in ${pair.step}, as of run ${pair.run}.`,
     oneLine(pair.verdict),
-    ...section("Records", records, { header: ["record", "read from", "entity"] }),
+    ...section("Records", records, { header: ["record", "read from", "entity"], whole: [0, 1, 2] }),
     ...evidenceSection("Evidence", pair, [left.name, right.name]),
     paintData("dim", `  ${SCALES[pair.scoring]} Pairs merge from ${mergeAt}, and go to review from ${reviewAt}.`),
     ...linkSection("Path between them", pair.path.length > 1 ? pair.path : []),

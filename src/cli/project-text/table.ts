@@ -5,6 +5,7 @@ import { gridLines, oneLine } from "../grid.js";
 import { paintData } from "../terminal.js";
 
 const NUMBER_TYPES = ["integer", "decimal", "float"];
+const NEVER_CUT = ["entity_id", "previous_id", "left", "right", "key", "reason"];
 
 function cellText(value: Json): string | null {
   if (value === null) return null;
@@ -27,6 +28,9 @@ export function tableLines(page: TablePage, withLineage?: boolean): string[] {
     {
       header: columns.map(({ name }) => name),
       alignRight: columns.flatMap(({ type }, at) => (NUMBER_TYPES.includes(type) ? [at] : [])),
+      whole: columns.flatMap(({ name, type }, at) =>
+        NUMBER_TYPES.includes(type) || NEVER_CUT.includes(name) ? [at] : [],
+      ),
     },
   );
   return [...grid, "", paintData("dim", caption(page, page.rows.length === page.kept && page.kept < page.total))];
