@@ -26,8 +26,8 @@ export function sourceNames(files: readonly string[], taken: readonly string[]):
 }
 
 /** A source for a file named on the command line. */
-export function fileSource(file: string, { encoding }: OneStepFlags): Pipeline["sources"][string] {
-  return { file: escapeTemplate(file), encoding };
+export function fileSource(file: string, { encoding, sheet, records }: OneStepFlags): Pipeline["sources"][string] {
+  return { file: escapeTemplate(file), encoding, sheet, records };
 }
 
 export function fileOutput(from: string, file: string): OutputSpec {
