@@ -1,28 +1,23 @@
-import { createReadStream, readFileSync, statSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { messageOf, OnefoldError } from "../../core/errors.js";
 import { GZIP_RATIO, LIMITS, pastLimit } from "../../core/limits.js";
 import type { DataFile } from "./format.js";
 
 const PIECE_BYTES = 2 ** 20;
 
-function startsAsGzip(bytes: Buffer): boolean {
+/** Goes by the content, as browsers unpack a download and leave its name. */
+export function startsAsGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
-export async function firstBytes(path: string, length: number): Promise<Buffer> {
-  const handle = await open(path);
+export function firstBytes(path: string, length: number): Buffer {
+  const descriptor = openSync(path, "r");
   try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, 0);
-    return buffer.subarray(0, bytesRead);
+    const buffer = Buffer.alloc(length);
+    return buffer.subarray(0, readSync(descriptor, buffer));
   } finally {
-    await handle.close();
+    closeSync(descriptor);
   }
-}
-
-/** Goes by the content, as browsers unpack a download and leave its name. */
-export async function isPacked(file: DataFile): Promise<boolean> {
-  return startsAsGzip(await firstBytes(file.path, 2));
 }
 
 async function* unpack(file: DataFile, size: number): AsyncGenerator<Buffer> {
@@ -50,6 +45,6 @@ export async function* readBytes(file: DataFile): AsyncGenerator<Buffer> {
   const { size } = statSync(file.path);
   // A stream costs more than the reading of a small file does.
   const whole = size <= PIECE_BYTES ? readFileSync(file.path) : undefined;
-  if (whole ? startsAsGzip(whole) : await isPacked(file)) yield* unpack(file, size);
+  if (startsAsGzip(whole ?? firstBytes(file.path, 2))) yield* unpack(file, size);
   else yield* whole ? [whole] : createReadStream(file.path, { highWaterMark: PIECE_BYTES });
 }

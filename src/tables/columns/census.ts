@@ -17,6 +17,8 @@ export interface Question {
   readonly prepare?: (text: string) => string;
   /** Regular expressions by name. A value counts for the first that it matches. */
   readonly spellings: Readonly<Record<string, string>>;
+  /** The values repeat so much that it pays to look at each only once. */
+  readonly isRepetitive?: boolean;
   /** At most two whole numbers for each prepared value. */
   readonly measures?: (value: string) => readonly string[];
 }
@@ -38,12 +40,15 @@ export async function takeCensus(
 ): Promise<Census[]> {
   if (questions.length === 0) return [];
   const { matches } = engine.dialect;
-  const queries = questions.map(({ text, prepare, spellings, measures }, position) => {
+  const queries = questions.map(({ text, prepare, spellings, measures, isRepetitive }, position) => {
     const cases = Object.entries(spellings).map(([name, pattern]) => `WHEN ${matches("v", pattern)} THEN '${name}'`);
     const [first = "0", second = "0"] = measures?.("v") ?? [];
-    return `SELECT ${position} AS question, CASE ${cases.join(" ")} END AS spelling, count(*) AS "count", min(t) AS example,
+    const texts = isRepetitive
+      ? `SELECT ${text} AS t, count(*) AS n FROM ${relation} GROUP BY 1`
+      : `SELECT ${text} AS t, 1 AS n FROM ${relation}`;
+    return `SELECT ${position} AS question, CASE ${cases.join(" ")} END AS spelling, sum(n) AS "count", min(t) AS example,
         CAST(max(${first}) AS INT) AS "first", CAST(max(${second}) AS INT) AS "second"
-      FROM (SELECT t, ${prepare?.("t") ?? "t"} AS v FROM (SELECT ${text} AS t FROM ${relation})) GROUP BY 2`;
+      FROM (SELECT t, n, ${prepare?.("t") ?? "t"} AS v FROM (${texts})) GROUP BY 2`;
   });
   const answers = questions.map((): Census => ({}));
   for (const row of await engine.query<CensusRow>(queries.join(" UNION ALL "))) {

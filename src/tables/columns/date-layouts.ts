@@ -8,6 +8,8 @@ export type Part = (typeof PARTS)[number];
 export interface DateLayout {
   readonly pattern: string;
   readonly parts: readonly Part[];
+  /** The pattern less its optional time, where that leaves a full year, a month and a day in digits. */
+  readonly dateAlone?: string;
 }
 
 const SPACE = "[ \u00a0\u202f]";
@@ -40,13 +42,15 @@ const ORDINAL = "(?:st|nd|rd|th)?";
 const AFTER_WEEKDAY = `(?:${WEEKDAY},? +)?`;
 
 function layout(written: string): DateLayout {
-  const parts: Part[] = [];
-  const pattern = written.replace(/<(\w+)>/g, (_, name: string) => {
-    const [group, ...held] = GROUPS[name];
-    parts.push(...held);
-    return group;
-  });
-  return { pattern: `(?i)^${pattern}$`, parts };
+  const group = /<(\w+)>/g;
+  const compile = (pieces: string): string => `(?i)^${pieces.replace(group, (_, name: string) => GROUPS[name][0])}$`;
+  const parts = [...written.matchAll(group)].flatMap(([, name]) => GROUPS[name].slice(1) as Part[]);
+  const isNumeric = written.endsWith(TIME) && parts.includes("day") && !/<(shortYear|monthName)>/.test(written);
+  return {
+    pattern: compile(written),
+    parts,
+    dateAlone: isNumeric ? compile(written.slice(0, -TIME.length)) : undefined,
+  };
 }
 
 const SEPARATOR = "(?:[-/]|\\. ?)";

@@ -52,11 +52,19 @@ export function isoOfCount(text: string, counter: Counter, dialect: Dialect): st
   return `${dialect.asText(moment, type)} || '${counter.zone}'`;
 }
 
-/** The text's parts in the order of `PARTS` with `|` between them, by the first layout that it has. */
+/**
+ * The text's parts in the order of `PARTS` with `|` between them, by the first layout that it has.
+ * A date of three numbers needs no more work, and comes as `2026-3-7` at once.
+ */
 export function partsOfText(text: string, layouts: readonly DateLayout[], dialect: Dialect): string {
-  const cases = layouts.map(({ pattern, parts }) => {
+  const cases = layouts.flatMap(({ pattern, parts, dateAlone }) => {
     const groups = PARTS.map((part) => (parts.includes(part) ? `$${parts.indexOf(part) + 1}` : ""));
-    return `WHEN ${dialect.matches(text, pattern)} THEN ${dialect.replaceAll(text, pattern, groups.join("|"))}`;
+    const rewrite = (from: string, to: string): string =>
+      `WHEN ${dialect.matches(text, from)} THEN ${dialect.replaceAll(text, from, to)}`;
+    return [
+      ...(dateAlone ? [rewrite(dateAlone, groups.slice(0, 3).join("-"))] : []),
+      rewrite(pattern, groups.join("|")),
+    ];
   });
   return `CASE ${cases.join(" ")} END`;
 }

@@ -85,7 +85,8 @@ function castOfIso(type: ColumnType, dropsTime: boolean, dialect: Dialect): Step
     const wallTime = `CASE WHEN ${dialect.matches(iso, ":.*[-+Z]")} THEN ${cast(cast(iso, "timestamptz"), "timestamp")} ELSE ${cast(iso, "timestamp")} END`;
     if (type === "timestamp") return wallTime;
     if (dropsTime) return cast(wallTime, "date");
-    return `CASE WHEN ${dialect.matches(iso, "^.{10}(.00:00:00(\\.0*)?([-+Z].*)?)?$")} THEN ${cast(`substr(${iso}, 1, 10)`, "date")} END`;
+    return `CASE WHEN length(${iso}) <= 10 THEN ${cast(iso, "date")}
+      WHEN ${dialect.matches(iso, "^.{10}.00:00:00(\\.0*)?([-+Z].*)?$")} THEN ${cast(`substr(${iso}, 1, 10)`, "date")} END`;
   };
 }
 
@@ -95,7 +96,8 @@ function stepsOf({ layouts, counter }: Spellings, dialect: Dialect): Step[] {
   if (layouts.length === 0) return [direct];
   return [
     (text) => partsOfText(text, layouts, dialect),
-    (parts, text) => `CASE WHEN ${parts} IS NULL THEN ${direct(text)} ELSE ${isoOfParts(parts, dialect)} END`,
+    (parts, text) =>
+      `CASE WHEN ${parts} IS NULL THEN ${direct(text)} WHEN instr(${parts}, '|') = 0 THEN ${parts} ELSE ${isoOfParts(parts, dialect)} END`,
   ];
 }
 
@@ -111,7 +113,9 @@ export const readDates: TextReaderMaker = (declaration, input, dialect) => {
   ];
   return {
     question:
-      given && type === "date" ? undefined : { spellings: given ? { fine: BEYOND_MICROSECONDS } : spellings, measures },
+      given && type === "date"
+        ? undefined
+        : { spellings: given ? { fine: BEYOND_MICROSECONDS } : spellings, measures, isRepetitive: type === "date" },
     settle(census): Reading {
       const fine = Object.values(census).find((seen) => seen?.most[0]);
       const dropsTime = /h|unix|serial/i.test(declaration.format ?? "");

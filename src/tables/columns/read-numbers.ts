@@ -94,7 +94,7 @@ export const readNumbers: TextReaderMaker = (declaration, input, dialect) => {
       const scale = type === "decimal" ? (declaration.scale ?? longest) : undefined;
       const plain: Step = (number) => {
         const ungrouped = `replace(replace(${number}, ' ', ''), '${mark === "." ? "," : "."}', '')`;
-        return `CASE WHEN ${dialect.matches(number, mark === "." ? "^-?\\d+(\\.\\d+)?$" : SPELLINGS.whole)} THEN ${number}
+        return `CASE WHEN ${dialect.matches(number, `^-?\\d+(\\${mark}\\d+)?$`)} THEN ${mark === "." ? number : `replace(${number}, ',', '.')`}
           WHEN ${dialect.matches(number, numberPattern(mark))} THEN replace(${ungrouped}, ',', '.') END`;
       };
       const finite: Step = (number) => `CASE WHEN abs(${number}) < CAST('Infinity' AS DOUBLE) THEN ${number} END`;

@@ -8,7 +8,9 @@ import { driftOf } from "../../../tables/stack.js";
 import type { DataFile, FormatReader } from "../format.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { NotPlainError, withPlainTypes } from "./plain-casts.js";
-import { type StoredRows, storeDirectly, storeTidied, type Target } from "./store-rows.js";
+import type { StoredRows, Target } from "./store-cells.js";
+import { storeDirectly } from "./store-directly.js";
+import { storeTidied } from "./store-tidied.js";
 import { setAsideTotals } from "./totals-rows.js";
 
 /** Among several files, one is worth a query of its own from this size, and only so many get one. */
@@ -86,7 +88,7 @@ async function storeTyped(layouts: readonly Layout[], texts: readonly Column[], 
       return parts;
     } catch (error) {
       if (!(error instanceof NotPlainError)) throw error;
-      for (const { stored } of parts) await target.context.local.release(stored);
+      for (const { table } of parts) await target.context.local.release(table);
       columns = columns === target.columns ? columns.with(error.position, texts[error.position]) : texts;
     }
   }
@@ -97,6 +99,6 @@ export const readDelimited: FormatReader = async (files, node, context) => {
   const texts = columnsOf(layouts, node, context);
   const columns = withPlainTypes(texts, layouts[0], node.spec);
   const parts = await storeTyped(layouts, texts, { columns, node, context });
-  for (const warning of parts.flatMap(({ warnings = [] }) => warnings)) context.warn(warning);
+  for (const warning of parts.flatMap(({ warnings }) => warnings)) context.warn(warning);
   return node.spec.footer === false ? parts : Promise.all(parts.map((part) => setAsideTotals(context.local, part)));
 };

@@ -1,7 +1,6 @@
 import { LIMITS } from "../../../core/limits.js";
 import { duckdbDialect } from "../../../engines/duckdb/dialect.js";
 import { pathLiteral } from "../../../engines/duckdb/parquet.js";
-import { SPACES } from "./row-parser.js";
 
 const { literal } = duckdbDialect;
 
@@ -32,10 +31,11 @@ export function csvRelation(scan: Scan, columns: readonly string[]): string {
     columns = {${columns.map((name) => `${name}: 'VARCHAR'`).join(", ")}})`;
 }
 
-/** A cell less its outer spaces, or null. Testing the two ends costs a quarter of what `trim` does. */
-export function trimmed(cell: string): string {
-  const ends = [...SPACES].map((space) => `suffix(${cell}, '${space}')`).join(" OR ");
-  return `CASE WHEN ${cell} < '!' OR prefix(${cell}, '\u00a0') OR ${ends} THEN nullif(trim(${cell}, '${SPACES}'), '') ELSE ${cell} END`;
+/** A cell less its outer spaces, or null. Testing the two ends costs far less than `trim` does. */
+export function trimmed(cell: string, spaces: string): string {
+  if (!spaces) return cell;
+  const ends = [...spaces].flatMap((space) => [`prefix(${cell}, '${space}')`, `suffix(${cell}, '${space}')`]);
+  return `CASE WHEN ${ends.join(" OR ")} THEN nullif(trim(${cell}, '${spaces}'), '') ELSE ${cell} END`;
 }
 
 export const cellName = (position: number): string => `c${position}`;
