@@ -53,10 +53,12 @@ async function publish({ ledger, stateful }: Run, context: RunContext, keep?: ()
   let staged: StagedOutputs | undefined;
   try {
     await ledger.task("outputs", "outputs", async () => {
-      staged = await stageOutputs(context);
+      const [staging, keeping] = await Promise.allSettled([stageOutputs(context), keep?.()]);
+      if (staging.status === "rejected") throw staging.reason;
+      staged = staging.value;
+      if (keeping.status === "rejected") throw keeping.reason;
       ledger.summary.outputs.push(...staged.figures);
       for (const { from } of context.plan.outputs) ledger.outputColumns[from] = (await context.table(from)).columns;
-      await keep?.();
       return staged.figures.reduce((sum, { rows }) => sum + rows, 0);
     });
     const ready = staged as StagedOutputs;
