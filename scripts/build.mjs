@@ -68,6 +68,23 @@ function buildLibrary() {
   });
 }
 
+/** The pipeline's JSON Schema, with which editors complete and check the file. */
+async function buildSchema() {
+  const contents = `import { toJSONSchema } from "zod";
+    import { pipelineSchema } from "./src/core/pipeline/schema.ts";
+    export default toJSONSchema(pipelineSchema, { io: "input", target: "draft-7", unrepresentable: "any" });`;
+  const { outputFiles } = await build({
+    ...forNode,
+    stdin: { contents, resolveDir: "." },
+    format: "esm",
+    write: false,
+  });
+  const { default: schema } = await import(
+    `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`
+  );
+  writeFileSync("dist/pipeline.schema.json", JSON.stringify({ title: "Onefold pipeline", ...schema }));
+}
+
 function buildTypes() {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly", "--noCheck"], {
     stdio: "inherit",
@@ -81,6 +98,7 @@ async function buildDashboard() {
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([buildCommand(), buildLibrary()]);
+await buildSchema();
 buildTypes();
 // `npm run build -- --no-web` saves its time, for work that does not need the dashboard.
 if (!process.argv.includes("--no-web")) await buildDashboard();

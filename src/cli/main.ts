@@ -7,6 +7,7 @@ import { dedupeCommand } from "./commands/dedupe.js";
 import { demoCommand } from "./commands/demo.js";
 import { evaluateCommand } from "./commands/evaluate.js";
 import { explainCommand } from "./commands/explain.js";
+import { initCommand } from "./commands/init.js";
 import { joinCommand } from "./commands/join.js";
 import { lookupCommand } from "./commands/lookup.js";
 import { matchCommand } from "./commands/match.js";
@@ -20,6 +21,7 @@ import { reportFailure } from "./failure.js";
 /** Each adds its command to the program. What a command runs is imported in its action, to keep start-up short. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   demoCommand,
+  initCommand,
   // Running
   runCommand,
   checkCommand,

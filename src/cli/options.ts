@@ -29,13 +29,18 @@ function byteSize(text: string): number {
   return Number(amount) * 1024 ** ("MGT".indexOf(unit.toUpperCase()) + 2);
 }
 
-export function withRunningFlags(command: Command): Command {
+export function withResourceFlags(command: Command): Command {
   return command
-    .option("--json", "print the summary as JSON on stdout, on failure too")
-    .option("-q, --quiet", "print only warnings and errors")
-    .addOption(new Option("--log-format <format>", "how to log on stderr (default: text)").choices(["text", "json"]))
     .option("--threads <count>", "threads to use (default: the machine's or container's cores)", positiveInteger)
     .option("--memory <size>", "memory to use before spilling to disk, such as 4GB", byteSize);
+}
+
+export function withRunningFlags(command: Command): Command {
+  command
+    .option("--json", "print the summary as JSON on stdout, on failure too")
+    .option("-q, --quiet", "print only warnings and errors")
+    .addOption(new Option("--log-format <format>", "how to log on stderr (default: text)").choices(["text", "json"]));
+  return withResourceFlags(command);
 }
 
 /** The options of `join`, `dedupe` and `match`. */

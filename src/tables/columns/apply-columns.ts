@@ -5,35 +5,13 @@ import type { Table } from "../../core/table.js";
 import type { Engine } from "../../engines/engine.js";
 import type { RunContext } from "../context.js";
 import type { Rejects } from "../rejects.js";
-import { takeCensus } from "./census.js";
-import { type Conversion, conversionOf } from "./conversion.js";
-import { convertRows, type Settled } from "./convert-rows.js";
+import { convertRows } from "./convert-rows.js";
 import { type Binding, bindColumns, declarationsOf } from "./declarations.js";
+import { settleColumns } from "./settle-columns.js";
 
 export interface Typed {
   readonly table: Table;
   readonly rejects: readonly Rejects[];
-}
-
-/** Chooses one reading for each column that is read from text, and reports at once all that cannot be settled. */
-async function settle(engine: Engine, table: Table, conversions: readonly Conversion[]): Promise<Settled[]> {
-  const asking = conversions.flatMap(({ reader, sql }) =>
-    reader?.question ? [{ ...reader.question, text: sql, reader }] : [],
-  );
-  const answers = await takeCensus(engine, table.relation, asking);
-  const doubts: string[] = [];
-  const settled = conversions.map(({ column, sql, reader }): Settled => {
-    try {
-      const reading = reader?.settle(answers[asking.findIndex((each) => each.reader === reader)] ?? {});
-      return { column: reading ? { ...column, scale: reading.scale } : column, sql, reading };
-    } catch (error) {
-      if (!(error instanceof OnefoldError)) throw error;
-      doubts.push(error.message);
-      return { column, sql };
-    }
-  });
-  if (doubts.length > 0) throw new OnefoldError("data", doubts.join("\n"));
-  return settled;
 }
 
 /** Record names outlive their key's columns, but a column of another type is no longer that key. */
@@ -54,8 +32,9 @@ export async function applyColumns(
   const declarations = declarationsOf(node.spec);
   if (declarations.length === 0) return { table: input, rejects: [] };
   const bindings = bindColumns(input, declarations);
-  const conversions = await Promise.all(bindings.map((binding) => conversionOf(binding, engine.dialect)));
-  const settled = await settle(engine, input, conversions);
+  const settled = await settleColumns(engine, input, bindings);
+  const doubts = settled.flatMap(({ doubt }) => doubt ?? []);
+  if (doubts.length > 0) throw new OnefoldError("data", doubts.join("\n"));
   for (const { reading } of settled) if (reading?.warning) context.warn({ ...reading.warning, table: node.name });
 
   const table = { ...input, columns: settled.map(({ column }) => column), records: followKey(input, bindings) };

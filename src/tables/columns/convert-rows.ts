@@ -9,9 +9,12 @@ export interface Settled {
   /** SQL over the input: the column's value, or with `reading` the text that it is read from. */
   readonly sql: string;
   readonly reading?: Reading;
+  /** Why no reading could be chosen. */
+  readonly doubt?: string;
 }
 
-const NO_VALUE =
+/** What people type, and programs write, where there is no value. */
+export const NO_VALUE =
   "(?i)^(n/?a|n\\.a\\.|#n/a|null|\\(null\\)|\\\\n|none|nil|nan|nat|unknown|missing|tbd|0000-00-00.*|[-–—?.]+)$";
 
 // The working columns go by position, so that no name in the data can clash with them.
@@ -34,6 +37,22 @@ function converted(from: string, columns: readonly Settled[], passing: { list: s
     relation = `(SELECT ${list.join(", ")}, ${passing.names} FROM ${relation})`;
   }
   return relation;
+}
+
+/** For each column, how many values cannot be read, and one of them. */
+export async function countFailures(
+  engine: Engine,
+  input: Table,
+  columns: readonly Settled[],
+): Promise<{ count: number; example: string }[]> {
+  const list = columns.map(({ reading }, at) => {
+    const text = reading ? `CASE WHEN ${hasFailed(at)} THEN ${textAt(at)} END` : "CAST(NULL AS STRING)";
+    return `count(${text}) AS count${at}, min(${text}) AS example${at}`;
+  });
+  const [row] = await engine.query(
+    `SELECT ${list.join(", ")} FROM ${converted(input.relation, columns, { list: ORDER, names: ORDER })}`,
+  );
+  return columns.map((_, at) => ({ count: Number(row[`count${at}`]), example: String(row[`example${at}`]) }));
 }
 
 function reasonOf(columns: readonly Settled[], { literal, matches }: Dialect): string {

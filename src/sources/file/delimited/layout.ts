@@ -24,6 +24,9 @@ export interface Layout {
   readonly sample: readonly (readonly string[])[];
 }
 
+/** A file whose first row is data. */
+export class NoHeaderError extends OnefoldError {}
+
 /** A comma comes last because it is the likeliest to be part of a value. */
 export const USUAL_DELIMITERS = ["\t", ";", "|", ","];
 
@@ -116,7 +119,10 @@ function checkHeader(file: DataFile, { rows, headerAt }: Reading, line: string, 
   }
   if (looksLikeData(header.cells, rows[headerAt + 1]?.cells)) {
     const remedy = `Set headerRow: 0 if the file has no header, or headerRow: ${headerAt + 1} if these are the names.`;
-    refuse(`${quoted(line)} looks like data and not like column names. ${remedy}`);
+    throw new NoHeaderError(
+      "data",
+      `${file.name}, line ${headerAt + 1}: ${quoted(line)} looks like data and not like column names. ${remedy}`,
+    );
   }
 }
 

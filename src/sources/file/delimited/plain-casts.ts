@@ -51,14 +51,20 @@ export function withPlainTypes(columns: readonly Column[], { names, sample }: La
   });
 }
 
-/** The cell as the column's type. The query fails unless that is exact: DuckDB's own casts round. */
-export function plainCast(cell: string, column: Column, position: number): string {
+/** The cell as the column's type if it is in the plain spelling, or else null. DuckDB's own casts would round. */
+export function plainValue(cell: string, column: Pick<Column, "type" | "scale">): string {
   const value = `TRY_CAST(${cell} AS ${duckdbDialect.typeName(column)})`;
   const tests: Partial<Record<ColumnType, string>> = {
     integer: `CAST(${value} AS VARCHAR) = ${cell}`,
     date: `strlen(${cell}) = 10 AND CAST(${value} AS VARCHAR) = ${cell}`,
     decimal: duckdbDialect.matches(cell, `^-?\\d{1,18}${column.scale ? `(\\.\\d{1,${column.scale}})?` : ""}$`),
   };
-  const isPlain = tests[column.type] ?? duckdbDialect.matches(cell, (PLAIN_SPELLINGS[column.type] as RegExp).source);
-  return `coalesce(CASE WHEN ${isPlain} THEN ${value} END, CASE WHEN ${cell} IS NOT NULL THEN error('not plain ${position}') END)`;
+  const spelling = PLAIN_SPELLINGS[column.type];
+  const isPlain = tests[column.type] ?? (spelling ? duckdbDialect.matches(cell, spelling.source) : "false");
+  return `CASE WHEN ${isPlain} THEN ${value} END`;
+}
+
+/** Like `plainValue`, but another spelling fails the query, for `NotPlainError` to recognise. */
+export function plainCast(cell: string, column: Column, position: number): string {
+  return `coalesce(${plainValue(cell, column)}, CASE WHEN ${cell} IS NOT NULL THEN error('not plain ${position}') END)`;
 }

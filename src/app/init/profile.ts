@@ -1,0 +1,65 @@
+import type { Field } from "../../core/field-kinds.js";
+import type { KeyRuleName } from "../../core/join-names.js";
+import type { ColumnType } from "../../core/table.js";
+
+export interface ColumnProfile {
+  readonly name: string;
+  /** A type that every value has, placeholders aside. */
+  readonly type: ColumnType;
+  /** Why a column that is mostly of another type stays text. */
+  readonly doubt?: string;
+  readonly empty: number;
+  readonly distinct: number;
+  /** `distinct` is an estimate, as it is in a large file. */
+  readonly estimated: boolean;
+  /** Values such as `N/A`. */
+  readonly placeholders: readonly string[];
+  readonly examples: readonly string[];
+}
+
+export interface FileProfile {
+  /** The source's name in the pipeline. */
+  readonly name: string;
+  readonly file: string;
+  readonly encoding?: string;
+  /** Present when `encoding` is a guess: a line as it then reads. */
+  readonly decodedLine?: string;
+  readonly headerRow?: 0;
+  readonly rows: number;
+  /** Rows that cannot be read, and the reason of the first. */
+  readonly rejects?: { readonly count: number; readonly reason: string };
+  readonly columns: readonly ColumnProfile[];
+  /** Columns that are filled and unique, the likeliest key first. */
+  readonly candidateKeys: readonly string[];
+  /** The first of them, if its name says that it is an id. */
+  readonly key?: string;
+  readonly warnings: readonly string[];
+}
+
+export interface JoinProposal {
+  readonly left: string;
+  readonly leftKey: string;
+  readonly right: string;
+  readonly rightKey: string;
+  readonly normalize?: KeyRuleName;
+  /** Of a sample of the left rows that have a key. */
+  readonly matchRate: number;
+}
+
+/** Sources that describe people or organisations, and how their columns line up. */
+export interface EntityProposal {
+  readonly fields: readonly Field[];
+  readonly sources: readonly {
+    readonly name: string;
+    /** From a column's own name to the one that an earlier source has for the same thing. */
+    readonly renames: Readonly<Record<string, string>>;
+    readonly wholeName?: { readonly column: string; readonly parts: readonly string[] };
+  }[];
+}
+
+/** What `init` found out about some files. */
+export interface Profile {
+  readonly files: readonly FileProfile[];
+  readonly joins: readonly JoinProposal[];
+  readonly entities?: EntityProposal;
+}
