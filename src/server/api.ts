@@ -30,7 +30,7 @@ async function statusOf(project: Project, launcher: RunLauncher): Promise<Status
     pipeline: project.name,
     latest,
     running: launched || latest?.status === "running",
-    startFailure: launcher.failure ?? null,
+    startFailure: launcher.failureAfter(latest),
     steps: await project.steps(),
     decisions: { total, pending },
   };

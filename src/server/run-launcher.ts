@@ -11,8 +11,7 @@ export class RunLauncher {
   readonly #file: string;
   #child?: ChildProcess;
   #ended: Promise<void> = Promise.resolve();
-  /** Why the last run started here left no entry in the history, as when the pipeline file is wrong. */
-  failure?: string;
+  #failure?: { readonly message: string; readonly at: string };
 
   constructor(pipelineFile: string) {
     this.#file = resolve(pipelineFile);
@@ -22,16 +21,21 @@ export class RunLauncher {
     return this.#child !== undefined;
   }
 
+  /** Why the last run started here did not reach the history, as when the pipeline file is wrong. A later run clears it. */
+  failureAfter(latest: Summary | null): string | null {
+    return this.#failure && this.#failure.at > (latest?.startedAt ?? "") ? this.#failure.message : null;
+  }
+
   start(): void {
     if (this.active) throw new OnefoldError("busy", "A run is already in progress.");
     const command = [packageFile("dist/cli.js"), "run", this.#file, "--json", "--quiet"];
     const child = spawn(process.execPath, command, { stdio: ["ignore", "pipe", "ignore"] });
     this.#child = child;
-    this.failure = undefined;
+    this.#failure = undefined;
     this.#ended = unrecordedFailure(child)
       .catch(messageOf)
-      .then((failure) => {
-        this.failure = failure;
+      .then((message) => {
+        if (message) this.#failure = { message, at: new Date().toISOString() };
         this.#child = undefined;
       });
   }

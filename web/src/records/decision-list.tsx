@@ -42,15 +42,14 @@ function Entry({ decision }: { readonly decision: DecisionStatus }): ReactNode {
       <Icon className="muted" />
       <div>
         <p className={undone && "undone"}>
-          <Statement decision={decision} />
+          <Statement decision={decision} /> {pending && <Badge tone="warn">Awaits a run</Badge>}
         </p>
         <p className="muted small">
-          <bdi>{by}</bdi>, {formatMoment(at)}
+          Decision {number} · <bdi>{by}</bdi>, {formatMoment(at)}
           {note && ` · “${note}”`}
           {undone && ` · undone by ${undone.by}, ${formatMoment(undone.at)}`}
         </p>
       </div>
-      {pending && <Badge tone="warn">Awaits a run</Badge>}
       {!undone && (
         <Button look="quiet" icon={Undo2} label={`Undo decision ${number}`} onClick={() => undo(number)}>
           Undo

@@ -34,7 +34,7 @@ export function SearchBox({ value, onChange }: Props): ReactNode {
         className="input"
         type="search"
         aria-label="Search"
-        placeholder="Search by name, email, id or any other value"
+        placeholder="Search by name, id or any value"
         autoComplete="off"
         spellCheck={false}
         maxLength={200}

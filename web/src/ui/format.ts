@@ -10,10 +10,6 @@ export function formatCompact(count: number): string {
   return COMPACT.format(count);
 }
 
-export function formatWeight(weight: number, digits: number = 1): string {
-  return `${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(digits)}`;
-}
-
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

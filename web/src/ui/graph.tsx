@@ -1,9 +1,20 @@
 import "@xyflow/react/dist/base.css";
 import "./graph.css";
-import { Graph as Layout, layout } from "@dagrejs/dagre";
-import { Background, Controls, type Edge, Handle, type Node, type NodeProps, Position, ReactFlow } from "@xyflow/react";
+import {
+  BaseEdge,
+  Controls,
+  type Edge,
+  type EdgeProps,
+  Handle,
+  type Node,
+  type NodeProps,
+  Position,
+  ReactFlow,
+  useReactFlow,
+} from "@xyflow/react";
 import type { LucideIcon } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { type FocusEvent, type ReactNode, useMemo } from "react";
+import { arrange, BOX, type Route } from "./graph-layout.js";
 import type { Tone } from "./notice.js";
 
 export interface GraphNode {
@@ -29,12 +40,22 @@ interface Props {
 }
 
 type Box = Node<{ node: GraphNode; pressed: boolean; onSelect: Props["onSelect"] }>;
+type Line = Edge<{ route: Route }>;
 
-const BOX = { width: 188, height: 50 };
-const FRAME = { least: 170, most: 440, margin: 64 };
-const FIT = { padding: "20px", maxZoom: 1, minZoom: 0.55 } as const;
+const FRAME = { least: 130, most: 480, margin: 44 };
+const FIT = { padding: "20px", maxZoom: 1, minZoom: 0.7 } as const;
 
-function BoxView({ data: { node, pressed, onSelect } }: NodeProps<Box>): ReactNode {
+function BoxView({ id, data: { node, pressed, onSelect } }: NodeProps<Box>): ReactNode {
+  const flow = useReactFlow();
+  /** The Tab key can reach a box that lies outside the frame. */
+  function bringIntoView({ currentTarget: box }: FocusEvent<HTMLElement>): void {
+    if (!box.matches(":focus-visible")) return;
+    const frame = (box.closest(".graph") as Element).getBoundingClientRect();
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    const scrolled = box.closest(".react-flow") as Element;
+    const inside = left >= frame.left && right <= frame.right && top >= frame.top && bottom <= frame.bottom;
+    if (!inside || scrolled.scrollLeft + scrolled.scrollTop > 0) void flow.fitView({ ...FIT, nodes: [{ id }] });
+  }
   return (
     <>
       <Handle type="target" position={Position.Left} />
@@ -42,6 +63,7 @@ function BoxView({ data: { node, pressed, onSelect } }: NodeProps<Box>): ReactNo
         type="button"
         className={`graph-node ${node.tone}`}
         title={node.title}
+        onFocus={bringIntoView}
         aria-pressed={pressed}
         onClick={() => onSelect(node.id)}
       >
@@ -55,23 +77,19 @@ function BoxView({ data: { node, pressed, onSelect } }: NodeProps<Box>): ReactNo
   );
 }
 
-const NODE_TYPES = { box: BoxView };
-
-function arrange(nodes: Props["nodes"], edges: Props["edges"]): { corners: Box["position"][]; height: number } {
-  const graph = new Layout().setGraph({ rankdir: "LR", nodesep: 18, ranksep: 112 });
-  // Positions stand in for ids, which come from the data and could be any text.
-  const places = new Map(nodes.map(({ id }, position) => [id, `n${position}`]));
-  for (const place of places.values()) graph.setNode(place, { ...BOX });
-  for (const { from, to } of edges) graph.setEdge(places.get(from) as string, places.get(to) as string, {});
-  layout(graph);
-  const centres = [...places.values()].map((place) => graph.node(place));
-  const corners = centres.map(({ x, y }) => ({ x: x - BOX.width / 2, y: y - BOX.height / 2 }));
-  return { corners, height: graph.graph().height };
+function LineView({ data, label }: EdgeProps<Line>): ReactNode {
+  const { path, label: at } = (data as { route: Route }).route;
+  return (
+    <BaseEdge path={path} label={label} labelX={at.x} labelY={at.y} labelBgPadding={[5, 1]} labelBgBorderRadius={7} />
+  );
 }
+
+const NODE_TYPES = { box: BoxView };
+const EDGE_TYPES = { line: LineView };
 
 /** Boxes and labelled lines, laid out from left to right. Each box is a button. */
 export function Graph({ label, nodes, edges, selected, onSelect }: Props): ReactNode {
-  const { corners, height } = useMemo(() => arrange(nodes, edges), [nodes, edges]);
+  const { corners, routes, height } = useMemo(() => arrange(nodes, edges), [nodes, edges]);
   const boxes = nodes.map(
     (node, at): Box => ({
       id: node.id,
@@ -82,14 +100,14 @@ export function Graph({ label, nodes, edges, selected, onSelect }: Props): React
     }),
   );
   const lines = edges.map(
-    (edge, at): Edge => ({
+    (edge, at): Line => ({
       id: String(at),
       source: edge.from,
       target: edge.to,
       label: edge.label,
       ariaLabel: `${edge.from} to ${edge.to}: ${edge.label}`,
-      labelBgPadding: [6, 2],
-      labelBgBorderRadius: 8,
+      type: "line",
+      data: { route: routes[at] },
     }),
   );
   return (
@@ -100,6 +118,7 @@ export function Graph({ label, nodes, edges, selected, onSelect }: Props): React
         nodes={boxes}
         edges={lines}
         nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
         nodesDraggable={false}
         nodesConnectable={false}
         nodesFocusable={false}
@@ -113,8 +132,12 @@ export function Graph({ label, nodes, edges, selected, onSelect }: Props): React
         fitView
         fitViewOptions={FIT}
       >
-        <Background gap={18} />
-        <Controls showInteractive={false} orientation="horizontal" fitViewOptions={{ ...FIT, minZoom: 0.15 }} />
+        <Controls
+          position="top-right"
+          showInteractive={false}
+          orientation="horizontal"
+          fitViewOptions={{ ...FIT, minZoom: 0.15 }}
+        />
       </ReactFlow>
     </div>
   );

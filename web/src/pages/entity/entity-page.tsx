@@ -46,6 +46,7 @@ function Entity({ entity, step }: { readonly entity: EntityExplanation; readonly
         </Notice>
       )}
       <GoldenRecord
+        step={step}
         entity={entity}
         onShow={show}
         onPin={(value) => setDialog(<PinDialog {...correcting} value={value} />)}

@@ -1,8 +1,8 @@
 import { Pin } from "lucide-react";
-import type { ReactNode } from "react";
-import type { EntityExplanation, GoldenValue } from "../../../../src/app/project/results.js";
+import { Fragment, type ReactNode } from "react";
+import type { EntityExplanation, GoldenValue, StepOverview } from "../../../../src/app/project/results.js";
 import { formatCount } from "../../../../src/core/words.js";
-import { labelOf, originOf } from "../../records/words.js";
+import { columnsOf, labelOf, originOf } from "../../records/words.js";
 import { Button } from "../../ui/button.js";
 import { Card } from "../../ui/card.js";
 import { Badge } from "../../ui/notice.js";
@@ -17,32 +17,42 @@ const RULES: Record<string, string> = {
   min: "Lowest",
   max: "Highest",
   all: "All values",
-  latest: "Most recent",
-  prefer: "Preferred source",
+  latest: "Latest by",
+  prefer: "Prefers",
   pin: "Pinned",
 };
 
 interface Props {
   readonly entity: EntityExplanation;
+  readonly step: StepOverview;
   readonly onShow: (record: string) => void;
   readonly onPin: (value: GoldenValue) => void;
+}
+
+/** Some rules come with their setting, as in `latest updated_at`. */
+function ruleWords(rule: string): string {
+  const [name, ...setting] = rule.split(" ");
+  return [RULES[name] ?? name, ...setting].join(" ");
 }
 
 function Losers({ losers }: Pick<GoldenValue, "losers">): ReactNode {
   if (losers.length === 0) return <Missing />;
   return (
-    <ul className="muted">
-      {losers.slice(0, LOSERS_SHOWN).map(({ value }) => (
-        <li key={value}>
-          <Value value={value} clipped />
-        </li>
+    <span className="muted">
+      {losers.slice(0, LOSERS_SHOWN).map(({ value }, place) => (
+        <Fragment key={value}>
+          {place > 0 && " · "}
+          <Value value={value} />
+        </Fragment>
       ))}
-      {losers.length > LOSERS_SHOWN && <li className="small">and {formatCount(losers.length - LOSERS_SHOWN)} more</li>}
-    </ul>
+      {losers.length > LOSERS_SHOWN && ` and ${formatCount(losers.length - LOSERS_SHOWN)} more`}
+    </span>
   );
 }
 
-export function GoldenRecord({ entity, onShow, onPin }: Props): ReactNode {
+export function GoldenRecord({ entity, step, onShow, onPin }: Props): ReactNode {
+  const order = columnsOf(step);
+  const values = entity.values.toSorted((one, other) => order.indexOf(one.column) - order.indexOf(other.column));
   function source({ winner, value }: GoldenValue): ReactNode {
     const record = entity.records.find(({ name }) => name === winner);
     if (!record) return value === null ? <Missing /> : "Several records";
@@ -70,9 +80,9 @@ export function GoldenRecord({ entity, onShow, onPin }: Props): ReactNode {
     {
       title: "Rule",
       cell: ({ rule }) =>
-        rule ? <Badge tone={rule === "pin" ? "info" : "plain"}>{RULES[rule] ?? rule}</Badge> : <Missing />,
+        rule ? <Badge tone={rule === "pin" ? "info" : "plain"}>{ruleWords(rule)}</Badge> : <Missing />,
     },
-    { title: "Not chosen", cell: ({ losers }) => <Losers losers={losers} /> },
+    { title: "Not chosen", kind: "prose", cell: ({ losers }) => <Losers losers={losers} /> },
     {
       title: "",
       kind: "number",
@@ -91,7 +101,7 @@ export function GoldenRecord({ entity, onShow, onPin }: Props): ReactNode {
   ];
   return (
     <Card title="Golden record" hint="The best value for each field, where it came from and the rule that chose it.">
-      <Table label="Golden record" columns={columns} items={entity.values} keyOf={({ column }) => column} />
+      <Table label="Golden record" columns={columns} items={values} keyOf={({ column }) => column} />
     </Card>
   );
 }

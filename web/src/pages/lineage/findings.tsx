@@ -1,28 +1,29 @@
+import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Finding } from "../../../../src/core/summary.js";
-import { Notice, type Tone } from "../../ui/notice.js";
 
 interface Props {
   readonly findings: readonly Finding[];
-  readonly tone: Tone;
+  readonly tone: "warn" | "bad";
   /** Given a run, each finding links to its table. */
   readonly run?: number;
 }
 
 export function Findings({ findings, tone, run }: Props): ReactNode {
-  if (findings.length === 0) return null;
   return (
-    <div className="stack tight padded ruled">
+    <ul className={`list findings ${tone}`}>
       {findings.map(({ table, message }) => (
-        <Notice
-          key={`${table} ${message}`}
-          tone={tone}
-          title={run && <Link href={`/lineage?${new URLSearchParams({ run: String(run), table })}`}>{table}</Link>}
-        >
-          {message}
-        </Notice>
+        <li key={`${table} ${message}`}>
+          {tone === "warn" ? (
+            <TriangleAlert role="img" aria-label="Warning" />
+          ) : (
+            <CircleAlert role="img" aria-label="Problem" />
+          )}
+          {run && <Link href={`/lineage?${new URLSearchParams({ run: String(run), table })}`}>{table}</Link>}
+          <p>{message}</p>
+        </li>
       ))}
-    </div>
+    </ul>
   );
 }

@@ -1,5 +1,5 @@
 import { Archive } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useRef } from "react";
 import { useSearchParams } from "wouter";
 import type { RunDetail } from "../../../../src/app/project/results.js";
 import type { Summary } from "../../../../src/core/summary.js";
@@ -13,19 +13,36 @@ import { NodePanel } from "./node-panel.js";
 import { ownerOf, pipelineGraph } from "./pipeline-graph.js";
 
 const RUNS_OFFERED = 30;
+/** In pixels. */
+const PANEL_IN_SIGHT = 300;
 
 function Pipeline({ summary, manifest }: Required<RunDetail>): ReactNode {
   const [query, setQuery] = useSearchParams();
   const graph = useMemo(() => pipelineGraph(summary, manifest), [summary, manifest]);
   const wanted = ownerOf(query.get("table") ?? graph.nodes.find(({ tone }) => tone === "bad")?.id ?? "");
-  const node = manifest.nodes.find(({ name }) => name === wanted) ?? manifest.nodes[manifest.nodes.length - 1];
-  const select = (id: string): void => setQuery({ run: String(summary.run), table: ownerOf(id) }, { replace: true });
+  const { nodes } = manifest;
+  const node = nodes.find(({ name }) => name === wanted) ?? nodes.find(({ role }) => role === "step") ?? nodes[0];
+  const panel = useRef<HTMLDivElement>(null);
+  function select(id: string): void {
+    setQuery({ run: String(summary.run), table: ownerOf(id) }, { replace: true });
+    // Under a tall graph, the table would open out of sight.
+    const hidden = (panel.current?.getBoundingClientRect().top ?? 0) + PANEL_IN_SIGHT - innerHeight;
+    if (hidden > 0) scrollBy({ top: hidden, behavior: "smooth" });
+  }
   return (
     <>
       <div className="card">
         <Graph label="The pipeline" {...graph} selected={node.name} onSelect={select} />
       </div>
-      <NodePanel key={`${summary.run} ${node.name}`} node={node} run={summary} manifest={manifest} onSelect={select} />
+      <div ref={panel}>
+        <NodePanel
+          key={`${summary.run} ${node.name}`}
+          node={node}
+          run={summary}
+          manifest={manifest}
+          onSelect={select}
+        />
+      </div>
     </>
   );
 }

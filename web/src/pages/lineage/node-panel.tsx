@@ -109,6 +109,7 @@ function tabsOf(props: Props): Tab[] {
 export function NodePanel(props: Props): ReactNode {
   const { node, run, manifest } = props;
   const figures = run.tables[node.name];
+  const ledger = figures ? figuresOf(figures).filter(([, value]) => value !== undefined) : [];
   const error = run.tasks.find(({ name, kind }) => name === node.name && kind === node.role)?.error;
   const targets = run.outputs.filter(({ from }) => ownerOf(from) === node.name).map(({ to }) => to);
   const made = `${KINDS[node.kind].words} ${listed(node.inputs)}`.trim();
@@ -125,7 +126,7 @@ export function NodePanel(props: Props): ReactNode {
           </Notice>
         </div>
       )}
-      {figures && <Figures figures={figuresOf(figures)} />}
+      {ledger.length > 1 && <Figures figures={ledger} />}
       {manifest.tables[node.name] && (
         <div className="ruled">
           <Tabs label={`About ${node.name}`} tabs={tabsOf(props)} />

@@ -11,7 +11,7 @@ import { Blank, Loaded } from "../../ui/states.js";
 import { Table, type TableColumn } from "../../ui/table.js";
 import { Value } from "../../ui/value.js";
 
-const PAGE_SIZE = 20;
+const PAGE_SIZE = 10;
 const NUMBERS = ["integer", "decimal", "float"];
 
 function tableColumn({ name, type }: Column): TableColumn<Row> {

@@ -5,7 +5,7 @@ import { formatCount, listed } from "../../../../src/core/words.js";
 import type { Placeholder } from "../../../../src/matching/types.js";
 import { useGet } from "../../api/queries.js";
 import { EntityTable } from "../../records/entity-table.js";
-import { WeightChart } from "../../records/weight-chart.js";
+import { scaleOf, WeightBar } from "../../records/weight-bar.js";
 import { labelOf } from "../../records/words.js";
 import { StepPage } from "../../shell/step.js";
 import { Card, Figures } from "../../ui/card.js";
@@ -14,6 +14,8 @@ import { Loaded } from "../../ui/states.js";
 import { Table, type TableColumn } from "../../ui/table.js";
 import { Value } from "../../ui/value.js";
 import { Histogram } from "./histogram.js";
+
+const LARGEST_SHOWN = 10;
 
 const PLACEHOLDER_COLUMNS: TableColumn<Placeholder>[] = [
   { title: "Value", cell: ({ value }) => <Value value={value} clipped /> },
@@ -31,8 +33,7 @@ function Weights({ model: { scoring, comparisons, dependencies } }: { readonly m
       />
     );
   }
-  const all = comparisons.flatMap(({ levels }) => levels.map(({ weight }) => weight));
-  const range = [Math.min(0, ...all), Math.max(0, ...all)] as const;
+  const scale = scaleOf(comparisons.flatMap(({ levels }) => levels));
   return (
     <Card
       title="What counts as evidence"
@@ -44,10 +45,9 @@ function Weights({ model: { scoring, comparisons, dependencies } }: { readonly m
           return (
             <section key={name}>
               <h3>{labelOf(name)}</h3>
-              <WeightChart
-                weights={levels.map(({ label, weight }) => ({ label: capitalised(label), weight }))}
-                range={range}
-              />
+              {levels.map(({ label, weight }) => (
+                <WeightBar key={label} label={capitalised(label)} weight={weight} scale={scale} />
+              ))}
               {leans.length > 0 && <p className="muted small">Counts for less when {listed(leans)} agrees too.</p>}
             </section>
           );
@@ -77,8 +77,17 @@ function Report({ model, step }: { readonly model: ModelReport; readonly step: S
       </Card>
       <Weights model={model} />
       <div className="columns">
-        <Card title="Largest entities" hint="One that is far larger than the rest may be a wrong merge.">
-          <EntityTable label="Largest entities" entities={largest} step={step} details={1} />
+        <Card
+          title="Largest entities"
+          hint={
+            largest.length > 0
+              ? "One that is far larger than the rest may be a wrong merge."
+              : "No records were merged."
+          }
+        >
+          {largest.length > 0 && (
+            <EntityTable label="Largest entities" entities={largest.slice(0, LARGEST_SHOWN)} step={step} details={1} />
+          )}
         </Card>
         <Card
           title="Ignored placeholders"

@@ -74,7 +74,7 @@ export function PairList({ page, queue, step }: Props): ReactNode {
         })}
       </ol>
       <div className="toolbar ruled">
-        <span className="muted small row">
+        <span className="muted small row" title="These keys move down and up the list">
           <kbd>J</kbd> <kbd>K</kbd>
         </span>
         <DownloadButton path="review" query={{ step: step.step }} name="review" />

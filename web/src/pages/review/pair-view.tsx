@@ -4,15 +4,14 @@ import { Link } from "wouter";
 import type { ReviewPair, ReviewSide, StepOverview } from "../../../../src/app/project/results.js";
 import { formatShare, plural } from "../../../../src/core/words.js";
 import type { Problem } from "../../../../src/server/refusal.js";
-import { Comparison } from "../../records/comparison.js";
-import { Evidence } from "../../records/evidence.js";
 import { detailsOf, entityPath, titleOf } from "../../records/words.js";
 import { Button } from "../../ui/button.js";
 import { Card } from "../../ui/card.js";
-import { capitalised, formatMoment } from "../../ui/format.js";
+import { formatMoment } from "../../ui/format.js";
 import { Badge, Notice } from "../../ui/notice.js";
 import { useKeys } from "../../ui/use-keys.js";
-import { type Answer, isSettled, type Queue } from "./use-queue.js";
+import { Comparison } from "./comparison.js";
+import { type Answer, isKeyed, isSettled, type Queue } from "./use-queue.js";
 
 interface Props {
   readonly pair: ReviewPair;
@@ -77,6 +76,7 @@ function Answers({ pair, queue }: Omit<Props, "step">): ReactNode {
   const [draft, setDraft] = useState({ pair, note: "" });
   const note = draft.pair === pair ? draft.note : "";
   const settled = isSettled(queue.answerAt(queue.position));
+  const closed = settled || !isKeyed(pair);
   const same = (): Promise<void> => queue.answer("same", note.trim() || undefined);
   const different = (): Promise<void> => queue.answer("different", note.trim() || undefined);
   useKeys({
@@ -88,22 +88,24 @@ function Answers({ pair, queue }: Omit<Props, "step">): ReactNode {
   });
   return (
     <div className="answers">
-      <Button className="good" icon={Equal} shortcut="S" disabled={settled} onClick={same}>
-        Same
-      </Button>
-      <Button className="bad" icon={EqualNot} shortcut="D" disabled={settled} onClick={different}>
-        Different
-      </Button>
-      <Button shortcut="N" onClick={queue.skip}>
-        {settled ? "Next" : "Skip"}
-      </Button>
-      <UndoButton queue={queue} />
+      <div className="row">
+        <Button className="good" icon={Equal} shortcut="S" disabled={closed} onClick={same}>
+          Same
+        </Button>
+        <Button className="bad" icon={EqualNot} shortcut="D" disabled={closed} onClick={different}>
+          Different
+        </Button>
+        <Button shortcut="N" onClick={queue.skip}>
+          {settled ? "Next" : "Skip"}
+        </Button>
+        <UndoButton queue={queue} />
+      </div>
       <input
         className="input"
         aria-label="Note"
         placeholder="Add a note (optional)"
         maxLength={2000}
-        disabled={settled}
+        disabled={closed}
         value={note}
         onChange={(event) => setDraft({ pair, note: event.target.value })}
         onKeyDown={(event) => ["Enter", "Escape"].includes(event.key) && event.currentTarget.blur()}
@@ -113,35 +115,38 @@ function Answers({ pair, queue }: Omit<Props, "step">): ReactNode {
 }
 
 export function PairView({ pair, queue, step }: Props): ReactNode {
-  const { left, right, score, reason, explanation } = pair;
+  const { left, right, score, reason } = pair;
   const names = [left, right].map(({ record }) => titleOf(record.values, step));
   return (
     <div className="stack">
       <Card
         title="Are these the same?"
-        hint={`Why you are asked: ${capitalised(reason)}`}
+        hint={`Why you are asked: ${reason}.`}
         actions={<Badge tone="info">{formatShare(score)} match</Badge>}
       >
         <p className="spoken" role="status">
           Pair {queue.position + 1}: {names.join(" and ")}
         </p>
         <Answers pair={pair} queue={queue} />
-        <Outcome answer={queue.answerAt(queue.position)} />
-        <Comparison left={left.record} right={right.record} step={step} />
-      </Card>
-      <div className="columns">
-        <Card title="Evidence" hint="Bars to the right speak for a match, and to the left against.">
+        {!isKeyed(pair) && (
           <div className="padded">
-            <Evidence explanation={explanation} />
+            <Notice tone="warn" title="This pair cannot be answered yet.">
+              A record here has no key, so an answer could not follow it to the next run. Ask whoever keeps the pipeline
+              to set <code>key</code> on its source.
+            </Notice>
           </div>
-        </Card>
+        )}
+        <Outcome answer={queue.answerAt(queue.position)} />
+        <Comparison pair={pair} step={step} />
+      </Card>
+      {left.recordCount + right.recordCount > 2 && (
         <Card title="Who else is affected" hint="Your answer holds for these records too.">
-          <ul className="list">
+          <ul className="others">
             <Others side={left} step={step} />
             <Others side={right} step={step} />
           </ul>
         </Card>
-      </div>
+      )}
     </div>
   );
 }

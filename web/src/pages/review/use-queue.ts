@@ -41,6 +41,7 @@ interface Entry {
   readonly answer: Answer;
 }
 
+export const isKeyed = ({ left, right }: ReviewPair): boolean => left.record.keyed && right.record.keyed;
 export const isSettled = (answer?: Answer): boolean => answer !== undefined && answer.kind !== "skipped";
 
 export function useQueue(step: string): Queue {
@@ -88,7 +89,7 @@ export function useQueue(step: string): Queue {
 
   async function answer(kind: "same" | "different", note?: string): Promise<void> {
     const pair = pairs[place.position];
-    if (!pair || isSettled(answerAt(place.position))) return;
+    if (!pair || !isKeyed(pair) || isSettled(answerAt(place.position))) return;
     try {
       const made = await decide({ step, kind, left: pair.left.record.name, right: pair.right.record.name, note });
       if (!made) return;

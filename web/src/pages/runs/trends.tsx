@@ -18,7 +18,8 @@ interface Props {
 function Trend({ measure, runs, selected }: Props & { readonly measure: Measure }): ReactNode {
   const values = runs.map(measure.of).filter((value) => value !== undefined);
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const range = least === most ? `steady at ${measure.format(most)}` : [least, most].map(measure.format).join(" to ");
+  const [low, high] = [least, most].map(measure.format);
+  const range = low === high ? `steady at ${high}` : `${low} to ${high}`;
   function colourOf({ run, status }: Summary): string {
     if (status !== "succeeded") return "var(--mark-against)";
     return run === selected ? "var(--mark)" : "var(--mark-quiet)";
@@ -62,8 +63,12 @@ function Trend({ measure, runs, selected }: Props & { readonly measure: Measure 
 export function Trends({ runs, selected }: Props): ReactNode {
   const ended = runs.filter(({ status }) => status !== "running");
   if (ended.length < 2) return null;
+  const failures = ended.some(({ status }) => status !== "succeeded");
   return (
-    <Card title="Trends" hint={`Runs ${ended.at(-1)?.run} to ${ended[0].run}. Orange ones did not succeed.`}>
+    <Card
+      title="Trends"
+      hint={`Runs ${ended.at(-1)?.run} to ${ended[0].run}.${failures ? " Orange ones did not succeed." : ""}`}
+    >
       <div className="trends padded">
         {measuresOf(ended).map((measure) => (
           <Trend key={measure.title} measure={measure} runs={ended} selected={selected} />

@@ -1,6 +1,6 @@
 import { diffChars } from "diff";
 import type { ReactNode } from "react";
-import { Value } from "../ui/value.js";
+import { Value } from "../../ui/value.js";
 
 /** Where less than this share is common, marking letters would show chance likenesses, so the whole is marked. */
 const LEAST_IN_COMMON = 0.6;
