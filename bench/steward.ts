@@ -51,7 +51,11 @@ async function timeProject(
 ): Promise<Record<string, string>[]> {
   const probe = (at: number): LookupRecord => probes[(at * 61) % probes.length];
   const name = (at: number): string => `records:${probe(at).id}`;
-  const lines = [await timeCalls("warm, once a run", 1, () => project.warm().then(() => project.lookup(probes[0])))];
+  const lines = [
+    await timeCalls("warm, once a run", 1, () =>
+      Promise.all([project.warm(), project.lookup(probes[0]), project.lookup(probes[1])]),
+    ),
+  ];
   const { total } = await project.review({ limit: 0 });
   const page = (at: number): Promise<unknown> => project.review({ offset: Math.floor((at * total) / CALLS) });
   const calls: [string, number, (at: number) => Promise<unknown>][] = [

@@ -19,7 +19,7 @@
  * The history is also the id map. An id that is in no member's row was last mentioned either as the `previous_id` of a
  * `merged` row, and then leads to that row's `entity_id` (which may have merged again), or in a `retired` row.
  */
-import { existsSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { OnefoldError } from "../core/errors.js";
 import type { Field } from "../core/field-kinds.js";
@@ -112,16 +112,23 @@ function indexPieces(index: LookupIndex): Uint8Array[] {
 export function readIndex(folder: string, step: string): LookupIndex | undefined {
   const path = indexPath(folder, step);
   if (!existsSync(path)) return undefined;
-  const file = readFileSync(path);
-  const length = file.readUInt32LE();
-  const contents: [string, number][] = JSON.parse(file.toString("utf8", WORD_BYTES, WORD_BYTES + length));
-  const index: Record<string, Uint8Array> = {};
-  let start = WORD_BYTES + padded(length);
-  for (const [name, bytes] of contents) {
-    index[name] = new Uint8Array(file.buffer, file.byteOffset + start, bytes);
-    start += padded(bytes);
+  const file = openSync(path, "r");
+  // Part by part, because one read stops at 2 GB.
+  const next = (length: number): Buffer => {
+    const piece = Buffer.allocUnsafeSlow(padded(length));
+    for (let filled = 0; filled < piece.length; ) {
+      const read = readSync(file, piece, filled, Math.min(piece.length - filled, 2 ** 30), null);
+      if (read === 0) throw new OnefoldError("io", `${path} is cut short. Run again with --full-refresh.`);
+      filled += read;
+    }
+    return piece.subarray(0, length);
+  };
+  try {
+    const contents: [string, number][] = JSON.parse(next(next(WORD_BYTES).readUInt32LE()).toString());
+    return Object.fromEntries(contents.map(([name, bytes]) => [name, next(bytes)]));
+  } finally {
+    closeSync(file);
   }
-  return index;
 }
 
 export async function writeResolution(

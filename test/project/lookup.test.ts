@@ -9,6 +9,7 @@ test("a misspelt member is known, once for all her records, and a stranger is no
   const known = await project.lookup(MISSPELT);
   expect(known).toMatchObject({ status: "known", entityId: await idOf("desk:1") });
   expect(known.candidates).toHaveLength(1);
+  expect(await project.lookup(MISSPELT)).toEqual(known);
   const stranger = await project.lookup({ given: "Ottoline", family: "Featherby", email: "ottoline@example.org" });
   expect(stranger).toMatchObject({ status: "unknown", entityId: null, candidates: [] });
 });

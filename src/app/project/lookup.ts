@@ -8,10 +8,11 @@ import {
   type RawRecord,
   usedColumns,
 } from "../../matching/index.js";
-import { POSITION, readIndex } from "../../store/resolve-files.js";
+import { readIndex } from "../../store/resolve-files.js";
 import { columnNamed } from "./columns.js";
+import { identitiesAt } from "./directory.js";
 import { NotFoundError } from "./errors.js";
-import { groupBy, isAmong, type Member, membersWhere } from "./members.js";
+import { groupBy } from "./members.js";
 import { requireCount } from "./paging.js";
 import type { LookupRecord } from "./project.js";
 import type { ResolvedRun } from "./resolved-run.js";
@@ -95,10 +96,9 @@ export async function lookup(run: ResolvedRun, record: LookupRecord, limit: numb
   const scored = variantsOf(run, record).flatMap((variant) => run.remember(openIndex).find(variant, most));
   const found = scored.filter(({ score }) => score >= LEAST_SCORE).sort(bestFirst);
   const positions = found.map((candidate) => candidate.record);
-  const members = found.length === 0 ? [] : await membersWhere(run, isAmong(POSITION, positions));
-  const memberAt = new Map(members.map((member) => [member.position, member]));
+  const identityAt = await identitiesAt(run, positions);
   const all = found.map(({ record: position, score, values, explanation }): LookupCandidate => {
-    const { entityId, name } = memberAt.get(position) as Member;
+    const { entityId, name } = identityAt(position);
     return { entityId, record: name, values: values as Values, score, explanation };
   });
   const entities = [...groupBy(all, ({ entityId }) => entityId).values()];

@@ -33,6 +33,9 @@ function decisionList(state: StateReader, options: InStep & Paging): DecisionLis
 
 /** What loads the matcher or the file readers is imported on first use, which keeps the other commands quick. */
 function projectOf(state: StateReader, home: Home): Project {
+  const inStep = <Result>({ step }: InStep, ask: (run: ResolvedRun) => Promise<Result>): Promise<Result> =>
+    state.askStep(step, (run) => ask(run).finally(() => run.noteAnswer()));
+
   return {
     name: state.name,
     runs: ({ limit, before } = {}) =>
@@ -49,32 +52,32 @@ function projectOf(state: StateReader, home: Home): Project {
       }),
 
     steps: () => state.ask(() => state.steps().map(overviewOf)),
+    // Look-up has its own index, and gains nothing from a run in memory.
     lookup: (record, options = {}) =>
       state.askStep(options.step, async (run) => (await import("./lookup.js")).lookup(run, record, options.limit)),
-    search: (text, options = {}) => state.askStep(options.step, (run) => search(run, text, options)),
-    explain: (reference, options = {}) => state.askStep(options.step, (run) => explainEntity(run, reference)),
+    search: (text, options = {}) => inStep(options, (run) => search(run, text, options)),
+    explain: (reference, options = {}) => inStep(options, (run) => explainEntity(run, reference)),
     explainPair: (left, right, options = {}) =>
-      state.askStep(options.step, async (run) => (await import("./explain-pair.js")).explainPair(run, left, right)),
+      inStep(options, async (run) => (await import("./explain-pair.js")).explainPair(run, left, right)),
     model: (options = {}) =>
-      state.askStep(options.step, async (run) => run.remember((await import("./model-report.js")).modelReport)),
+      inStep(options, async (run) => run.remember((await import("./model-report.js")).modelReport)),
     evaluate: (file, options = {}) =>
-      state.askStep(options.step, async (run) => (await import("./evaluate/evaluate.js")).evaluate(run, file, options)),
+      inStep(options, async (run) => (await import("./evaluate/evaluate.js")).evaluate(run, file, options)),
 
     review: (options = {}) =>
-      state.askStep(options.step, async (run) => (await import("./review-queue.js")).reviewPage(run, options)),
+      inStep(options, async (run) => (await import("./review-queue.js")).reviewPage(run, options)),
     exportReview: (file, options = {}) =>
-      state.askStep(options.step, async (run) =>
+      inStep(options, async (run) =>
         (await import("./export-review.js")).exportReview(run, { file, home }, options.overwrite),
       ),
     importReview: (file, options = {}) =>
-      state.askStep(options.step, async (run) => (await import("./import-review.js")).importReview(run, file, options)),
+      inStep(options, async (run) => (await import("./import-review.js")).importReview(run, file, options)),
 
     decide: (kind, left, right, options = {}) =>
-      state.askStep(options.step, (run) => decidePair(run, kind, [left, right], options)),
-    split: (record, options = {}) => state.askStep(options.step, (run) => splitOff(run, record, options)),
-    merge: (left, right, options = {}) =>
-      state.askStep(options.step, (run) => mergeEntities(run, [left, right], options)),
-    pin: (record, column, options = {}) => state.askStep(options.step, (run) => pinValue(run, record, column, options)),
+      inStep(options, (run) => decidePair(run, kind, [left, right], options)),
+    split: (record, options = {}) => inStep(options, (run) => splitOff(run, record, options)),
+    merge: (left, right, options = {}) => inStep(options, (run) => mergeEntities(run, [left, right], options)),
+    pin: (record, column, options = {}) => inStep(options, (run) => pinValue(run, record, column, options)),
     undo: (number, { by } = {}) =>
       state.ask(() => markPending([undoDecision(state.store(), number, by)], pendingIn(state.steps()))[0]),
     decisions: (options = {}) => state.ask(() => decisionList(state, options)),

@@ -3,15 +3,30 @@ import { parquetRelation } from "../../engines/duckdb/parquet.js";
 import { resourcesOf } from "../../engines/resources.js";
 import type { Model } from "../../matching/index.js";
 import type { Store } from "../../store/database.js";
-import { type KeptResolution, linksPath, readModel, readResolution, winnersPath } from "../../store/resolve-files.js";
+import {
+  type KeptResolution,
+  linksPath,
+  POSITION,
+  readModel,
+  readResolution,
+  winnersPath,
+} from "../../store/resolve-files.js";
 import { type Manifest, runFolder } from "../../store/run-folder.js";
 import { keptTable } from "./kept-tables.js";
 import { searchableRecords } from "./search-text.js";
 
-/** In the order of loading: the first ones are those that most questions read. */
-const PARTS = ["members", "records", "review", "winners", "links", "history", "searchable"] as const;
+/** With the columns that are worth an index, and in the order of loading: most questions read the first ones. */
+const PARTS = {
+  members: ["entity_id", "key"],
+  records: [POSITION],
+  review: [],
+  winners: [],
+  links: [],
+  history: [],
+  searchable: [],
+} as const;
 
-type Part = (typeof PARTS)[number];
+type Part = keyof typeof PARTS;
 
 /** A generous guess at what one value takes in memory, and how many values a record has beside its own. */
 const BYTES_PER_VALUE = 48;
@@ -91,8 +106,11 @@ export class ResolvedRun {
   readonly #load = async (): Promise<void> => {
     if (!this.#fitsInMemory) return;
     const engine = await this.engine();
-    for (const part of PARTS) {
-      this.#inMemory.set(part, (await engine.store(`SELECT * FROM ${this.relation(part)}`)).relation);
+    for (const part of Object.keys(PARTS) as Part[]) {
+      const { relation } = await engine.store(`SELECT * FROM ${this.onDisk(part)}`);
+      for (const column of PARTS[part])
+        await engine.execute(`CREATE INDEX ${relation}_${column} ON ${relation} (${column})`);
+      this.#inMemory.set(part, relation);
     }
   };
 

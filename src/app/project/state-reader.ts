@@ -44,9 +44,7 @@ export class StateReader {
       for (;;) {
         const run = this.step(name);
         try {
-          const result = await work(run);
-          run.noteAnswer();
-          return result;
+          return await work(run);
         } catch (error) {
           if (readManifest(run.folder) || this.step(name) === run) throw error;
         }
