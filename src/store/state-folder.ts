@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { OnefoldError } from "../core/errors.js";
+import { messageOf, OnefoldError } from "../core/errors.js";
 
 const DATABASE = "store.db";
 const RUNS = "runs";
@@ -18,8 +18,7 @@ export function makePrivateFolder(folder: string): void {
   writeFileSync(join(folder, IGNORE_FILE), "*\n");
 }
 
-/** Readies a folder for a new store. One that holds other files is shared, so only the store's own are private. */
-export function claimStateFolder(state: string): void {
+function claim(state: string): void {
   const entries = existsSync(state) ? readdirSync(state) : [];
   if (entries.includes(DATABASE)) return;
   if (entries.includes(RUNS)) {
@@ -32,4 +31,15 @@ export function claimStateFolder(state: string): void {
   if (entries.every((name) => name === IGNORE_FILE && statSync(join(state, name)).size === 0)) makePrivateFolder(state);
   // SQLite gives its journal files the permissions of the database.
   writeFileSync(databasePath(state), "", { flag: "a", mode: 0o600 });
+}
+
+/** Readies a folder for a new store. One that holds other files is shared, so only the store's own are private. */
+export function claimStateFolder(state: string): void {
+  try {
+    claim(state);
+  } catch (error) {
+    if (error instanceof OnefoldError) throw error;
+    const remedy = "Run as its owner, or set state to a folder that can be written.";
+    throw new OnefoldError("io", `The state folder ${state} cannot be used (${messageOf(error)}). ${remedy}`);
+  }
 }

@@ -47,6 +47,11 @@ test.each([
   expect(project.exists("out.csv")).toBe(false);
 });
 
+test("a state folder that cannot be made is named, with the setting", async () => {
+  const error = await failure(copyProject({ state: "parts.csv/state" }).run());
+  expect([error.code, error.message]).toEqual(["io", expect.stringMatching(/^The state folder .* set state to/)]);
+});
+
 test("a damaged store is named, with the remedy", async () => {
   const project = copyProject();
   project.save({ [`${STATE}/store.db`]: "not a database, whatever its name says" });
