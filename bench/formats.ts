@@ -108,7 +108,10 @@ function timeLargeJsonLines(size: number): void {
   const folder = freshFolder("formats");
   race([writing("t.jsonl", folder, size)], 1);
   const source = { file: "t.jsonl" };
-  const results = race([reading("By default", folder, source), reading("--memory 1GB", folder, source, "--memory", "1GB")]);
+  const results = race([
+    reading("By default", folder, source),
+    reading("--memory 1GB", folder, source, "--memory", "1GB"),
+  ]);
   report(`Read ${formatCount(size)} rows of JSON Lines`, results);
   rmSync(folder, { recursive: true });
 }

@@ -3,9 +3,8 @@ import type { StepNode } from "../core/graph.js";
 import type { UnnestSpec } from "../core/pipeline/step-schema.js";
 import { inOrder, quoteName } from "../core/sql.js";
 import { type Column, findColumn, foldName, ORDER, requireColumn, type Table, uniqueNames } from "../core/table.js";
-import { loadStage, PART, ROW, stagedRejects } from "../sources/json/load-stage.js";
-import { RecordStage } from "../sources/json/record-stage.js";
 import { stageItems } from "../sources/json/stage-items.js";
+import { PART, ROW, StageLoader } from "../sources/json/stage-loader.js";
 import type { Produced, RunContext } from "../tables/context.js";
 import { lineageList, type Rejects, rejectsTable } from "../tables/rejects.js";
 
@@ -13,7 +12,8 @@ import { lineageList, type Rejects, rejectsTable } from "../tables/rejects.js";
 const INDEX: Column = { name: "_index", type: "integer" };
 
 /** Stages every parent's items, under the parent's `ORDER`. Returns how many parents had none. */
-async function stageParents(stage: RecordStage, parents: Table, array: Column, context: RunContext): Promise<number> {
+async function stageParents(loader: StageLoader, parents: Table, array: Column, context: RunContext): Promise<number> {
+  const { stage } = loader;
   const name = quoteName(array.name);
   // Where a record held one object instead of an array, its reader flattened that into other columns.
   const flattened = parents.columns.filter((column) => foldName(column.name).startsWith(`${foldName(array.name)}__`));
@@ -29,6 +29,7 @@ async function stageParents(stage: RecordStage, parents: Table, array: Column, c
         else if (objects[at]) stage.reject(`${array.name} is an object here, and an array in other rows.`, {});
         if (stage.row === 0) emptyParents++;
       }
+      loader.loadAhead();
     }
   });
   context.signal.throwIfAborted();
@@ -43,11 +44,11 @@ function outputColumns(kept: readonly Column[], items: readonly Column[], array:
   return columns.map((column, position) => ({ ...column, name: names[position] }));
 }
 
-async function parentRejects(stage: RecordStage, parents: Table, { engine, local }: RunContext): Promise<Rejects[]> {
-  if (stage.rejected === 0) return [];
+async function parentRejects(loader: StageLoader, parents: Table, { engine, local }: RunContext): Promise<Rejects[]> {
+  if (loader.stage.rejected === 0) return [];
   const lineage = `(SELECT ${lineageList(parents, local.dialect)}, ${ORDER} FROM ${parents.relation})`;
   const rejects = await local.store(
-    `SELECT parent.*, reason, raw FROM ${stagedRejects(stage)} bad JOIN ${lineage} parent ON parent.${ORDER} = bad.${PART}`,
+    `SELECT parent.*, reason, raw FROM ${loader.rejects()} bad JOIN ${lineage} parent ON parent.${ORDER} = bad.${PART}`,
   );
   return [await engine.fromLocal(await rejectsTable(local, [rejects]))];
 }
@@ -67,9 +68,9 @@ export async function unnestStep(node: StepNode, context: RunContext): Promise<P
   const kept =
     keep?.map((name) => requireColumn(parents, name, from)) ?? parents.columns.filter((each) => each !== array);
 
-  const stage = new RecordStage(context.scratch);
-  const emptyParents = await stageParents(stage, parents, array, context);
-  const items = await loadStage(stage, node, local);
+  const loader = new StageLoader(node, context);
+  const emptyParents = await stageParents(loader, parents, array, context);
+  const items = await loader.load();
   // With no items, the declared columns stand in for theirs, and some of those are the parent's.
   const itemColumns = items.columns.filter(({ name }) => items.rows > 0 || !findColumn(kept, name));
   const columns = outputColumns(kept, itemColumns, array);
@@ -90,5 +91,5 @@ export async function unnestStep(node: StepNode, context: RunContext): Promise<P
   );
   await local.release(items);
   const table = await engine.fromLocal({ ...stored, columns, lineage: [...lineage, INDEX] });
-  return { table, figures: { emptyParents }, rejects: await parentRejects(stage, parents, context) };
+  return { table, figures: { emptyParents }, rejects: await parentRejects(loader, parents, context) };
 }

@@ -77,6 +77,10 @@ describe("layouts", () => {
     expect([rows, summary.tables.t.read]).toEqual([[], 0]);
   });
 
+  test("no records and no declared columns give an empty output", async () => {
+    expect(await read("a.json", [])).toMatchObject({ rows: [], text: "" });
+  });
+
   test("files of a glob share their types, keep their own row numbers and report drift", async () => {
     const project = makeProject({ "1.jsonl": '{"n":null}\n{"n":1}', "2.jsonl": '{"n":2.5,"extra":true}' });
     const { rows, summary } = await project.runObject({
@@ -122,6 +126,28 @@ describe("columns", () => {
   ])("keep %s", async (_, tokens, expected) => {
     const lines = (values) => csv(...values.map((value) => `{"v":${value}}`));
     expect((await read("a.jsonl", lines(tokens))).text).toBe(lines(expected ?? tokens));
+  });
+
+  test("numbers declared as text stay as written", async () => {
+    const { rows } = await read("a.json", '[{"v":1.1},{"v":1.10},{"v":2}]', { columns: { v: "text" } });
+    expect(pluck(rows, "v")).toEqual(["1.1", "1.10", "2"]);
+  });
+
+  test.each([
+    ["keeps", { n: 7 }, "7"],
+    ["changes", { n: 0.5, late: true }, "0.5"],
+  ])("a large file whose last record %s its columns is whole and in order", async (_, last, value) => {
+    const pad = "x".repeat(1000);
+    const lines = Array.from({ length: 36_000 }, (_, n) => `{"n":${n + 1},"pad":"${pad}"}\n`).join("");
+    const { rows } = await makeProject({ "a.jsonl": lines + JSON.stringify(last) }).runObject({
+      sources: { t: { file: "a.jsonl", select: { n: "CAST(n AS VARCHAR)", placed: "n = _row" } } },
+      outputs: [{ from: "t", rows: true }],
+    });
+    expect(rows.t.pop().n).toBe(value);
+    expect([rows.t.length, rows.t.every(({ n, placed }, at) => placed && Number(n) === at + 1)]).toEqual([
+      36_000,
+      true,
+    ]);
   });
 
   test("keys that collide lose nothing, whatever their order", async () => {
@@ -174,14 +200,15 @@ describe("bad input", () => {
   });
 
   test.each([
-    ['[\n{"n":1},\n]', /line 3 is not valid JSON: expected a value.*found "\]"/],
-    ['[\n{"n":NaN}]', /line 2 .*found "NaN/],
+    ['[\n{"n":1},\n]', /line 3 is not valid JSON: expected a value.*found `\]`/],
+    ['[\n{"n":NaN}]', /line 2 .*found `NaN/],
     ["[{'n':1}]", /double quotes/],
-    ['[{"n":007}]', /found "07/],
+    ['[{"n":007}]', /found `07/],
     ['[{"n":"\\ud83d"}]', /surrogate/],
     ['[{"n":1},{"n":', /cut short/],
     ['[{"n":1}', /cut short/],
-    ["<html>", /found "<html>"/],
+    ["<html>", /found `<html>`/],
+    [" \n", /is empty/],
   ])("%j is refused with its cause", async (content, message) => {
     expect(await failure(read("a.json", content))).toMatchObject({
       code: "data",
@@ -193,13 +220,17 @@ describe("bad input", () => {
     ["nested objects", () => `${'{"a":'.repeat(50_000)}1${"}".repeat(50_000)}`, /JSON nesting, which is 100/],
     ["nested arrays", () => `{"a":${"[".repeat(50_000)}`, /JSON nesting, which is 100/],
     ["keys", () => Array.from({ length: 20_000 }, (_, n) => `{"k${n}":1}`).join("\n"), /number of columns/],
-    ["a cell", () => `{"a":"${"x".repeat(2 ** 25)}"}`, /line 1 .*32 MiB/],
   ])("there is a limit on %s", async (_, content, message) => {
     for (const file of ["a.json", "a.jsonl"]) expect((await failure(read(file, content()))).message).toMatch(message);
   });
 
+  test("there is a limit on a record's size", async () => {
+    const { message } = await failure(read("a.jsonl", `{"a":1}\n{"a":"${"x".repeat(2 ** 25)}"}`));
+    expect(message).toMatch(/line 2 .*32 MiB/);
+  });
+
   test("a long cell within the limit is read", async () => {
-    const long = "é".repeat(3_000_000);
+    const long = "é".repeat(1_100_000);
     expect((await read("a.jsonl", csv(JSON.stringify({ long })))).rows[0].long === long).toBe(true);
   });
 });

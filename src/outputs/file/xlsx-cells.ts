@@ -57,8 +57,8 @@ export const CELL_TYPES: Partial<Record<ColumnType, CellType>> = {
 /** Keeps a cell text even after someone edits it. */
 export const TEXT_FORMAT = "@";
 
-/** XML cannot hold these, even as references, and would turn a carriage return into a line feed. */
-const UNWRITABLE = [...Array(32).keys(), 0xfffe, 0xffff].filter((code) => code !== 9 && code !== 10);
+/** XML cannot hold these, even as references. */
+const UNWRITABLE = [...Array(32).keys(), 0xfffe, 0xffff].filter((code) => ![9, 10, 13].includes(code));
 
 /** True for text that `escaped` would change. */
 export function needsEscaping(text: string): string {
@@ -69,7 +69,7 @@ export function needsEscaping(text: string): string {
 export function escaped(text: string): string {
   const guard = (value: string): string => `regexp_replace(${value}, '_(x[0-9A-Fa-f]{4})', '_x005F_\\1', 'g')`;
   const swaps = [
-    ...Object.entries({ "'&'": "&amp;", "'<'": "&lt;", "'>'": "&gt;", "chr(10)": "&#10;" }),
+    ...Object.entries({ "'&'": "&amp;", "'<'": "&lt;", "'>'": "&gt;", "chr(10)": "&#10;", "chr(13)": "&#13;" }),
     ...UNWRITABLE.map((code) => [`chr(${code})`, `_x${code.toString(16).toUpperCase().padStart(4, "0")}_`]),
   ];
   return swaps.reduce((value, [from, to]) => `replace(${value}, ${from}, '${to}')`, guard(text));

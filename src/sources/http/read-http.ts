@@ -3,10 +3,11 @@ import type { HttpSpec } from "../../core/pipeline/http-schema.js";
 import type { Secrets } from "../../core/secrets.js";
 import { WHOLE } from "../json/find-records.js";
 import { JsonStream } from "../json/json-stream.js";
-import { sourceTable } from "../json/load-stage.js";
 import { readDocument } from "../json/read-document.js";
 import { readLines } from "../json/read-lines.js";
-import { RecordStage } from "../json/record-stage.js";
+import type { RecordStage } from "../json/record-stage.js";
+import { sourceTable } from "../json/source-table.js";
+import { StageLoader } from "../json/stage-loader.js";
 import type { SourceReader } from "../source.js";
 import { Client } from "./client.js";
 import { PageGuard } from "./page-guard.js";
@@ -52,7 +53,8 @@ export const readHttp: SourceReader = async (node, context, since) => {
   const paginator = paginatorOf(spec.paginate, start);
   const client = new Client(spec, start.url, context, node.name);
   const guard = new PageGuard(spec.paginate);
-  const stage = new RecordStage(context.scratch);
+  const loader = new StageLoader(node, context);
+  const { stage } = loader;
 
   let page: Page | undefined;
   let request: PageRequest | undefined = paginator.first;
@@ -70,5 +72,5 @@ export const readHttp: SourceReader = async (node, context, since) => {
   } while (request && !context.checking);
 
   if (!request && !guard.finish(page)) await settleDoubt(paginator, page, client, guard);
-  return sourceTable(stage, node, context.local);
+  return sourceTable(loader, context.local);
 };

@@ -10,6 +10,8 @@ import type { Incoming } from "./exchange.js";
 import { retryAfterMs, Setback } from "./retry.js";
 
 const EXCERPT_LENGTH = 300;
+/** `JSON.parse` is several times as fast, and exact up to 15 digits. */
+const MAY_ROUND = /[\d.]{16}/;
 const HEADER_PREFIX = "header:";
 
 /** A successful reply. */
@@ -59,6 +61,7 @@ function parseBody(text: string, name: string, secrets: Secrets): unknown {
     const where = `expected ${error.expected} at byte ${error.at + 1}`;
     throw new OnefoldError("data", `${name} is not JSON (${where}). It starts ${excerpt(text, secrets)}.`);
   }
+  if (!MAY_ROUND.test(text)) return JSON.parse(text);
   return parse(text, null, {
     parseNumber: (number) => (isSafeNumber(number) ? Number(number) : new LosslessNumber(number)),
     onDuplicateKey: ({ newValue }) => newValue,

@@ -15,6 +15,13 @@ const REMEDIES: Partial<Record<Excess["limit"], string>> = {
   columns: "Each distinct key is a column, so values such as ids and dates belong in values, not in keys.",
 };
 
+/** In backquotes, as JSON is full of the other kind. */
+function excerpt(text: string): string {
+  return `\`${quoted(text.replace(/\s{2,}/g, " "))
+    .slice(1, -1)
+    .replaceAll('\\"', '"')}\``;
+}
+
 /** A window that slides over JSON text, and holds little more than the value being read. */
 export class JsonStream {
   readonly scanner: RecordScanner;
@@ -116,9 +123,9 @@ export class JsonStream {
     const { bytes, byLine } = this.scanner;
     const before = bytes.toString("utf8", Math.max(byLine ? this.at : 0, at - EXCERPT_BYTES), at).trim();
     const after = bytes.toString("utf8", at, Math.min(limit, at + EXCERPT_BYTES));
-    const where = before ? ` after ${quoted(before.replace(/\s+/g, " "))}` : "";
+    const where = before ? ` after ${excerpt(before)}` : "";
     if (at >= limit) return `is cut short: it ends${where}, where JSON needs ${expected}.`;
-    return `is not valid JSON: expected ${expected}${where}, but found ${quoted(after.split(/(?<=.)[\r\n]/s)[0])}.`;
+    return `is not valid JSON: expected ${expected}${where}, but found ${excerpt(after.split(/(?<=.)[\r\n]/s)[0])}.`;
   }
 
   #append(piece: string | Uint8Array): void {

@@ -36,6 +36,9 @@ async function readRecords(stream: JsonStream, stage: RecordStage): Promise<bool
 
 /** Stages the records at `wanted` in each top-level value. Returns false as soon as one has none there. */
 async function readAt(stream: JsonStream, stage: RecordStage, wanted: string): Promise<boolean> {
+  if ((await stream.peek()) === undefined) {
+    throw new OnefoldError("data", `${stream.name} is empty, without even []. Check the export.`);
+  }
   let found = true;
   const visit = async (path: string, depth: number): Promise<void> => {
     const first = stream.scanner.bytes[stream.at];

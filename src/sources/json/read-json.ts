@@ -2,12 +2,12 @@ import type { Table } from "../../core/table.js";
 import { driftOf } from "../../tables/stack.js";
 import type { DataFile, FormatReader } from "../file/format.js";
 import { readText } from "../file/read-text.js";
-import { JsonStream, type Pieces } from "./json-stream.js";
-import { sourceTable } from "./load-stage.js";
+import { JsonStream } from "./json-stream.js";
 import { type Document, readDocument } from "./read-document.js";
 import { readLines } from "./read-lines.js";
-import { RecordStage } from "./record-stage.js";
-import { stageColumns } from "./stage-columns.js";
+import type { RecordStage } from "./record-stage.js";
+import { sourceTable } from "./source-table.js";
+import { StageLoader } from "./stage-loader.js";
 
 /** How an array or an indented object starts, and a line of JSON Lines never does. */
 const DOCUMENT_START = /^(\[\s*[{\]]|\{[ \t]*[\r\n]+\s+")/;
@@ -27,8 +27,8 @@ const linesOrDocument: Layout = async (document, stage, records) => {
 };
 
 /** Each file with only the columns that its own records have. A file without records lacks nothing. */
-function layersOf(files: readonly DataFile[], stage: RecordStage, table: Table): { name: string; table: Table }[] {
-  const found = stageColumns(stage).map(({ column, namesakes }) => ({ column, parts: new Set(namesakes.parts) }));
+function layersOf(files: readonly DataFile[], loader: StageLoader, table: Table): { name: string; table: Table }[] {
+  const found = loader.columns().map(({ column, namesakes }) => ({ column, parts: new Set(namesakes.parts) }));
   return files.flatMap(({ name }, part) => {
     const columns = found.flatMap(({ column, parts }) => (parts.has(part) ? [column] : []));
     return columns.length > 0 ? [{ name, table: { ...table, columns } }] : [];
@@ -38,11 +38,13 @@ function layersOf(files: readonly DataFile[], stage: RecordStage, table: Table):
 /** All the files share one stage, so that a column has one type throughout. */
 function jsonReader(read: Layout): FormatReader {
   return async (files, node, context) => {
-    const stage = new RecordStage(context.scratch, { tracksParts: files.length > 1 });
+    const loader = new StageLoader(node, context, { tracksParts: files.length > 1 });
+    const { stage } = loader;
     for (const [part, file] of files.entries()) {
-      async function* open(): AsyncGenerator<string | Uint8Array> {
-        for await (const piece of readText(file, node.spec.encoding) as Pieces) {
+      async function* open(): AsyncGenerator<string> {
+        for await (const piece of readText(file, node.spec.encoding)) {
           context.signal.throwIfAborted();
+          loader.loadAhead();
           yield piece;
         }
       }
@@ -50,8 +52,8 @@ function jsonReader(read: Layout): FormatReader {
       await read({ name: file.name, open }, stage, node.spec.records);
     }
     const names = files.map(({ name }) => name);
-    const raw = await sourceTable(stage, node, context.local, names);
-    const layers = layersOf(files, stage, raw.table);
+    const raw = await sourceTable(loader, context.local, names);
+    const layers = layersOf(files, loader, raw.table);
     for (const finding of raw.table.columns.flatMap((column) => driftOf(column, layers))) {
       context.warn({ ...finding, table: node.name });
     }

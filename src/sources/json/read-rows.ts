@@ -7,9 +7,10 @@ import { findColumn, type Table } from "../../core/table.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { countAll } from "../../engines/engine.js";
 import type { SourceReader } from "../source.js";
-import { sourceTable } from "./load-stage.js";
-import { RecordStage } from "./record-stage.js";
+import type { RecordStage } from "./record-stage.js";
 import { RowText, Unfit } from "./row-text.js";
+import { sourceTable } from "./source-table.js";
+import { StageLoader } from "./stage-loader.js";
 import { Excess, Malformed, OPEN_OBJECT } from "./syntax.js";
 
 /** Between batches the event loop runs, so that a cancelled run stops. */
@@ -53,20 +54,23 @@ async function typeDates(local: LocalEngine, table: Table, dateNames: ReadonlySe
   };
 }
 
-export const readRows: SourceReader = async (node, { scratch, local, signal }) => {
+export const readRows: SourceReader = async (node, context) => {
+  const { local, signal } = context;
   const rows = node.spec.rows as Iterable<unknown> | AsyncIterable<unknown>;
-  const stage = new RecordStage(scratch);
+  const loader = new StageLoader(node, context);
+  const { stage } = loader;
   const texts = new RowText();
   try {
     for await (const row of rows) {
       stageRow(row, stage, texts);
       if (stage.row % BATCH_ROWS === 0) await setImmediate();
       signal.throwIfAborted();
+      loader.loadAhead();
     }
   } catch (error) {
     if (error instanceof OnefoldError) throw error;
     throw new OnefoldError("io", `Getting row ${stage.row + 1} failed: ${messageOf(error)}`, { cause: error });
   }
-  const raw = await sourceTable(stage, node, local);
+  const raw = await sourceTable(loader, local);
   return { ...raw, table: await typeDates(local, raw.table, texts.dateNames) };
 };

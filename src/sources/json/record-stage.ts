@@ -1,10 +1,10 @@
 import { LIMITS } from "../../core/limits.js";
 import type { Json } from "../../core/summary.js";
 import { foldName } from "../../core/table.js";
+import { Spool } from "../spool.js";
 import { Field, Kind } from "./field.js";
 import { measureNumber } from "./number-shape.js";
 import { type Cell, RecordScanner } from "./record-scanner.js";
-import { Spool } from "./spool.js";
 import { BACKSLASH, Excess, LINE_FEED, QUOTE, SPACE, TAB, ZERO } from "./syntax.js";
 
 /** Room on a line for its part, its row and its end. */

@@ -1,5 +1,6 @@
-import { type Column, uniqueNames } from "../../core/table.js";
+import { type Column, foldName, uniqueNames } from "../../core/table.js";
 import { duckdbDialect } from "../../engines/duckdb/dialect.js";
+import type { Declaration } from "../../tables/columns/declarations.js";
 import { type Field, Kind } from "./field.js";
 import { numberType } from "./number-shape.js";
 import type { Namesakes, RecordStage } from "./record-stage.js";
@@ -15,10 +16,11 @@ function kindsOf(fields: readonly Field[]): number {
   return fields.reduce((kinds, field) => kinds | field.kinds, 0);
 }
 
-function typeOf(fields: readonly Field[]): Pick<Column, "type" | "scale"> {
+/** Numbers that are declared as text stay as written: as decimals, 1.1 and 1.10 would become one. */
+function typeOf(fields: readonly Field[], isDeclaredText: boolean): Pick<Column, "type" | "scale"> {
   const kinds = kindsOf(fields);
   if (kinds & Kind.array) return { type: "json" };
-  if (kinds === Kind.number) return numberType(fields);
+  if (kinds === Kind.number && !isDeclaredText) return numberType(fields);
   return { type: kinds === Kind.boolean ? "boolean" : "text" };
 }
 
@@ -26,7 +28,8 @@ function decoded(fields: readonly Field[], type: Pick<Column, "type" | "scale">)
   const cells = fields.map(({ slot }) => `c${slot}`);
   const token = cells.length === 1 ? cells[0] : `coalesce(${cells.join(", ")})`;
   if (type.type !== "text") return `CAST(${token} AS ${duckdbDialect.typeName(type)})`;
-  const unquoted = `trim(${token}, '"')`;
+  // Only an escape puts a quote inside a string, and `replace` is far quicker than `trim`.
+  const unquoted = `replace(${token}, '"', '')`;
   if (!(kindsOf(fields) & Kind.escapedString)) return unquoted;
   return `CASE WHEN contains(${token}, '\\') THEN json_extract_string(${token}, '$') ELSE ${unquoted} END`;
 }
@@ -49,12 +52,14 @@ function nameFields(fields: readonly Field[]): Map<Field, string> {
 }
 
 /** The columns of all the staged records together, each with the narrowest type that loses nothing. */
-export function stageColumns(stage: RecordStage): StagedColumn[] {
+export function stageColumns(stage: RecordStage, declarations: readonly Declaration[]): StagedColumn[] {
   const groups = groupFields(stage);
   const names = nameFields(groups.map(([first]) => first));
+  const texts = new Set(declarations.flatMap(({ from, type }) => (type === "text" ? [foldName(from)] : [])));
   return groups.map((fields) => {
-    const type = typeOf(fields);
-    const column = { name: names.get(fields[0]) as string, ...type };
+    const name = names.get(fields[0]) as string;
+    const type = typeOf(fields, texts.has(foldName(name)));
+    const column = { name, ...type };
     return { column, value: decoded(fields, type), namesakes: stage.namesakes[fields[0].slot] };
   });
 }

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import type { SourceNode } from "../../core/graph.js";
 import { listed } from "../../core/words.js";
 import type { RunContext } from "../../tables/context.js";
@@ -25,13 +26,13 @@ function convert(file: DataFile, node: SourceNode, context: RunContext): Promise
 export const readXlsx: FormatReader = async (files, node, context) => {
   const sheets: SheetCsv[] = [];
   for (const file of files) sheets.push(await convert(file, node, context));
-  const texts = files.map(({ name }, at) => ({ name, path: sheets[at].spool.path }));
+  const texts = files.map(({ name }, at) => ({ name, path: sheets[at].path }));
   const parts = await readDelimited(
     texts,
     { ...node, spec: { ...node.spec, delimiter: ",", encoding: undefined } },
     context,
   );
-  for (const { spool } of sheets) spool.remove();
+  for (const { path } of sheets) rmSync(path);
   if (!sheets.some(({ hasFaults }) => hasFaults)) return parts;
   return Promise.all(parts.map((part) => setAsideFaults(context.local, part, node.spec)));
 };

@@ -1,6 +1,7 @@
+import { rmSync } from "node:fs";
 import { LIMITS, pastLimit } from "../../core/limits.js";
 import { AMBIGUOUS } from "../../tables/columns/number-spellings.js";
-import { Spool } from "../json/spool.js";
+import { Spool } from "../spool.js";
 import { MARK } from "./faults.js";
 import { type Cell, SheetReader } from "./sheet-reader.js";
 import type { Sheet, Workbook } from "./workbook.js";
@@ -47,7 +48,7 @@ class Shape {
 }
 
 export interface SheetCsv {
-  readonly spool: Spool;
+  readonly path: string;
   readonly hasFaults: boolean;
 }
 
@@ -84,8 +85,8 @@ export async function writeSheetCsv(
   });
   await workbook.archive.read(sheet.part, reader);
   writeHeld();
-  spool.flush();
-  if (shape.changes === changesAtStart) return { spool, hasFaults };
-  spool.remove();
+  const path = spool.cut();
+  if (shape.changes === changesAtStart) return { path, hasFaults };
+  rmSync(path);
   return writeSheetCsv(workbook, sheet, scratch, shape);
 }
