@@ -1,11 +1,10 @@
-import { OnefoldError } from "../core/errors.js";
 import type { SourceNode } from "../core/graph.js";
 import type { SourceKind } from "../core/pipeline/source-schema.js";
 import type { Produced, RunContext } from "../tables/context.js";
 import { type SourceReader, typeRows } from "./source.js";
 
 /** Each reader loads only when a pipeline uses it. */
-const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
+const READERS: Record<SourceKind, () => Promise<SourceReader>> = {
   file: async () => (await import("./file/read-files.js")).readFiles,
   postgres: async () => (await import("./postgres/read-postgres.js")).readPostgres,
   text: async () => (await import("./text.js")).readCsvText,
@@ -15,8 +14,7 @@ const READERS: Partial<Record<SourceKind, () => Promise<SourceReader>>> = {
 
 /** Reads a source and gives it its declared columns. The result is in the local engine. */
 export async function readSource(node: SourceNode, context: RunContext): Promise<Produced> {
-  const reader = await READERS[node.kind]?.();
-  if (!reader) throw new OnefoldError("usage", `${node.kind} sources cannot be read.`);
+  const reader = await READERS[node.kind]();
   if (node.spec.incremental || node.spec.onUnreachable === "useLast") {
     return (await import("./copy/read-with-copy.js")).readWithCopy(reader, node, context);
   }
