@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
-import { backfill, loadPipeline, openProject } from "../../src/index.js";
+import { expect, test } from "vitest";
+import { backfill, loadPipeline } from "../../src/index.js";
+import { opened } from "../project/club.js";
 import { csv, failure, makeProject, pluck } from "../support/project.js";
 import { STATE } from "./support.js";
 
@@ -13,12 +14,6 @@ function club({ file = "members.csv", ...settings } = {}) {
     "members.csv": MEMBERS,
     "onefold.yaml": { keepRuns: 1, sources: { members: { file, key: "id" } }, steps, outputs, ...settings },
   });
-}
-
-async function opened(project) {
-  const state = await openProject(project.path("onefold.yaml"));
-  onTestFinished(() => state.close());
-  return state;
 }
 
 test("an unchanged rerun has no changes, and its ids, history and explanations outlast the first run's pruning", async () => {
