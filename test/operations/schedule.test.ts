@@ -73,6 +73,14 @@ test("does not catch up on a day that would overwrite a later one", async () => 
   ]);
 });
 
+test("at start-up, finishes a run that was cut off after its commit", async () => {
+  const project = dailyProject("0 3 * * *");
+  await startCommand(project, ["run", "--date", "2031-07-01"], { at: "renameSync .*2031" }).ended;
+  expect(project.exists("2031-07-01.csv")).toBe(false);
+  await play(project, "2031-07-02T04:00Z", "2031-07-02T05:00Z");
+  expect(project.read("2031-07-01.csv")).toBe(parts(10));
+});
+
 test("a schedule of every second catches up once for each day", async () => {
   const project = dailyProject("* * * * * *", "Asia/Tokyo");
   await project.run({ date: "2031-07-01" });

@@ -64,18 +64,20 @@ async function jobOf(pipeline: Pipeline): Promise<Job> {
 
 /** The runs to make now, each as its business day. `firing` is absent at start-up, when only missed runs are due. */
 function dueRuns(job: Job, now: Date, firing?: Date): (string | undefined)[] {
+  const [runs = [], current] = readStore(job.state, (store) => [outlineRuns(store), currentRun(store)] as const) ?? [];
+  // Any run finishes what the current one could not publish, so one is due even if no time was missed.
+  const isUnfinished = current?.status === "interrupted" || current?.status === "failed";
   if (job.isDaily) {
-    const runs = readStore(job.state, outlineRuns) ?? [];
     const isOvertaken = (day: string): boolean =>
       runs.some(({ committed, date }) => committed && date !== null && date > day);
     const missed = missedDays(runs, job, now).filter((day) => !(job.forwardOnly && isOvertaken(day)));
-    return [...new Set([...missed, ...(firing ? [businessDayAt(firing, job.timezone)] : [])])].sort();
+    const days = [...new Set([...missed, ...(firing ? [businessDayAt(firing, job.timezone)] : [])])].sort();
+    return days.length === 0 && isUnfinished ? [current.date] : days;
   }
-  if (firing) return [undefined];
   // Without a business day, one run makes up for any number.
-  const last = readStore(job.state, currentRun);
-  const firstMissed = last && job.next(new Date(last.startedAt));
-  return firstMissed && firstMissed <= now ? [undefined] : [];
+  const firstMissed = current && job.next(new Date(current.startedAt));
+  const hasMissed = current ? firstMissed !== undefined && firstMissed <= now : runs.some(({ scheduled }) => scheduled);
+  return firing || hasMissed || isUnfinished ? [undefined] : [];
 }
 
 /** Runs a pipeline at the times of its `schedule`, one run at a time, until the signal is aborted. */
