@@ -3,6 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import type { DecisionStatus, ReviewPage, ReviewPair } from "../src/app/project/results.js";
 import { formatCount } from "../src/core/words.js";
 import { freshFolder } from "./support/folders.js";
@@ -13,6 +14,7 @@ import { printTable } from "./support/report.js";
 
 const [RECORDS] = sizesOr(1_000_000);
 const REPEATS = 20;
+const LOADING_MS = 10_000;
 const TARGET_MS = { page: 200, decision: 100 };
 
 const folder = freshFolder("dashboard");
@@ -42,7 +44,11 @@ async function call<Reply>(path: string, body?: object): Promise<Reply> {
 const lines: Record<string, string | number>[] = [];
 
 /** Each turn asks for something else, so that no cache of answers can flatter the figures. */
-async function time(name: string, work: (turn: number) => Promise<unknown>, target = TARGET_MS.page): Promise<void> {
+async function time(
+  name: string,
+  work: (turn: number) => Promise<unknown>,
+  target: number = TARGET_MS.page,
+): Promise<void> {
   const timings: number[] = [];
   for (let turn = 0; turn < REPEATS; turn++) {
     const started = performance.now();
@@ -62,6 +68,12 @@ const pairs: ReviewPair[] = [];
 const decisions: DecisionStatus[] = [];
 const by = "benchmark";
 const search = (text?: string | null): Promise<unknown> => call("search", { text: text ?? "none", limit: 20 });
+
+// The server loads the run in the background as it starts. A request in that time is reported on its own.
+const asked = performance.now();
+await call("review?limit=20");
+lines.push({ "": "Review, while the server is still loading", "First ms": Math.round(performance.now() - asked) });
+await setTimeout(LOADING_MS);
 
 await time("Status, with the size of the queue", () => call("status").then(() => call("review?limit=0")));
 await time("Runs", () => call("runs?limit=30"));

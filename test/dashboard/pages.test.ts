@@ -34,7 +34,7 @@ describe.runIf(hasChromium)("in a browser", () => {
     await page.getByRole("link", { name: /Falkenrath/ }).click();
     await page.sees("2 source records");
     expect(await rowOf(page, "Golden record", "Phone").innerText()).toMatch(
-      /2025550141\s+crm:1\s+crm\.csv, row 1\s+Most common\s+3125550990/,
+      /2025550141\s+crm:1\s+crm\.csv, row\s1\s+Most common\s+3125550990/,
     );
     expect(await page.card("Decisions").innerText()).toMatch(/crm:1 is the same as shop:1\s+Decision 1 · desk two/);
     expect(await page.card("History").innerText()).toContain("Took in");

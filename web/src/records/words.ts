@@ -1,6 +1,5 @@
-import type { MatchedBy, SourceRecord, StepOverview, Values } from "../../../src/app/project/results.js";
+import type { StepOverview, Values } from "../../../src/app/project/results.js";
 import type { FieldKind } from "../../../src/core/field-kinds.js";
-import { formatCount, formatShare } from "../../../src/core/words.js";
 import { capitalised } from "../ui/format.js";
 
 const NAME_KINDS: readonly (readonly FieldKind[])[] = [["givenName", "familyName"], ["personName"], ["orgName"]];
@@ -21,14 +20,6 @@ export function titleOf(values: Values, { fields }: StepOverview): string {
 /** The compared columns first. */
 export function columnsOf({ fields, columns }: StepOverview): string[] {
   return [...new Set([...fields.map(({ column }) => column), ...columns])];
-}
-
-export function originOf({ source, file, row }: SourceRecord): string {
-  return row === null ? (file ?? source) : `${file ?? source}, row ${formatCount(row)}`;
-}
-
-export function linkWords(kind: MatchedBy, score: number): string {
-  return { exact: "Same key", decision: "Decision", fuzzy: `${formatShare(score)} match` }[kind];
 }
 
 export function entityPath(reference: string): string {

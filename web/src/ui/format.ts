@@ -13,3 +13,7 @@ export function formatCompact(count: number): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+export function fileNameOf(path: string): string {
+  return path.split(/[\\/]/).at(-1) || path;
+}

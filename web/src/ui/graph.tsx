@@ -12,7 +12,7 @@ import {
   ReactFlow,
   useReactFlow,
 } from "@xyflow/react";
-import type { LucideIcon } from "lucide-react";
+import { type LucideIcon, TriangleAlert } from "lucide-react";
 import { type FocusEvent, type ReactNode, useMemo } from "react";
 import { arrange, BOX, type Route } from "./graph-layout.js";
 import type { Tone } from "./notice.js";
@@ -23,6 +23,8 @@ export interface GraphNode {
   readonly detail: string;
   readonly icon: LucideIcon;
   readonly tone: Tone;
+  /** What needs attention. A warning sign then stands in for the icon. */
+  readonly flag?: string;
 }
 
 export interface GraphEdge {
@@ -43,7 +45,7 @@ type Box = Node<{ node: GraphNode; pressed: boolean; onSelect: Props["onSelect"]
 type Line = Edge<{ route: Route }>;
 
 const FRAME = { least: 130, most: 480, margin: 44 };
-const FIT = { padding: "20px", maxZoom: 1, minZoom: 0.7 } as const;
+const FIT = { padding: "20px", maxZoom: 1, minZoom: 0.65 } as const;
 
 function BoxView({ id, data: { node, pressed, onSelect } }: NodeProps<Box>): ReactNode {
   const flow = useReactFlow();
@@ -67,7 +69,7 @@ function BoxView({ id, data: { node, pressed, onSelect } }: NodeProps<Box>): Rea
         aria-pressed={pressed}
         onClick={() => onSelect(node.id)}
       >
-        <node.icon />
+        {node.flag ? <TriangleAlert role="img" aria-label={node.flag} /> : <node.icon />}
         <span>
           <strong className="clip">{node.title}</strong> <span className="muted small clip">{node.detail}</span>
         </span>

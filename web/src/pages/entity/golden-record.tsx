@@ -1,15 +1,13 @@
 import { Pin } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { EntityExplanation, GoldenValue, StepOverview } from "../../../../src/app/project/results.js";
-import { formatCount } from "../../../../src/core/words.js";
-import { columnsOf, labelOf, originOf } from "../../records/words.js";
+import { Origin } from "../../records/origin.js";
+import { columnsOf, labelOf } from "../../records/words.js";
 import { Button } from "../../ui/button.js";
 import { Card } from "../../ui/card.js";
 import { Badge } from "../../ui/notice.js";
 import { Table, type TableColumn } from "../../ui/table.js";
 import { Missing, Value } from "../../ui/value.js";
-
-const LOSERS_SHOWN = 3;
 
 const RULES: Record<string, string> = {
   mostCommon: "Most common",
@@ -36,16 +34,9 @@ function ruleWords(rule: string): string {
 }
 
 function Losers({ losers }: Pick<GoldenValue, "losers">): ReactNode {
-  if (losers.length === 0) return <Missing />;
   return (
-    <span className="muted">
-      {losers.slice(0, LOSERS_SHOWN).map(({ value }, place) => (
-        <Fragment key={value}>
-          {place > 0 && " · "}
-          <Value value={value} />
-        </Fragment>
-      ))}
-      {losers.length > LOSERS_SHOWN && ` and ${formatCount(losers.length - LOSERS_SHOWN)} more`}
+    <span className="muted losers">
+      <Value value={losers.map(({ value }) => value).join(" · ")} clipped />
     </span>
   );
 }
@@ -61,7 +52,7 @@ export function GoldenRecord({ entity, step, onShow, onPin }: Props): ReactNode 
         <button type="button" className="link" onClick={() => onShow(record.name)}>
           {record.name}
         </button>{" "}
-        <span className="muted small">{originOf(record)}</span>
+        <Origin record={record} />
       </>
     );
   }
@@ -82,7 +73,7 @@ export function GoldenRecord({ entity, step, onShow, onPin }: Props): ReactNode 
       cell: ({ rule }) =>
         rule ? <Badge tone={rule === "pin" ? "info" : "plain"}>{ruleWords(rule)}</Badge> : <Missing />,
     },
-    { title: "Not chosen", kind: "prose", cell: ({ losers }) => <Losers losers={losers} /> },
+    { title: "Not chosen", cell: ({ losers }) => <Losers losers={losers} /> },
     {
       title: "",
       kind: "number",

@@ -1,18 +1,18 @@
-import { FileText, Split } from "lucide-react";
+import { Split } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { EntityExplanation, SourceRecord, StepOverview } from "../../../../src/app/project/results.js";
 import { plural } from "../../../../src/core/words.js";
-import { columnsOf, labelOf, linkWords, originOf, titleOf } from "../../records/words.js";
+import { Origin } from "../../records/origin.js";
+import { columnsOf, labelOf } from "../../records/words.js";
 import { Button } from "../../ui/button.js";
 import { Card } from "../../ui/card.js";
-import { Graph, type GraphEdge, type GraphNode } from "../../ui/graph.js";
+import { Graph } from "../../ui/graph.js";
 import { Pager } from "../../ui/pager.js";
 import { Table, type TableColumn } from "../../ui/table.js";
 import { Value } from "../../ui/value.js";
+import { clusterGraph } from "./cluster-graph.js";
 
 const PAGE_SIZE = 20;
-/** More boxes than this cannot be read. */
-const MOST_DRAWN = 60;
 
 interface Props {
   readonly entity: EntityExplanation;
@@ -23,41 +23,6 @@ interface Props {
   readonly onSplit: (record: SourceRecord) => void;
 }
 
-/** The links as a tree that spreads from the record with the most of them, which keeps it shallow. */
-function clusterGraph(
-  { records, links }: EntityExplanation,
-  step: StepOverview,
-): { nodes: GraphNode[]; edges: GraphEdge[] } {
-  const neighbours = new Map<string, GraphEdge[]>(records.map(({ name }) => [name, []]));
-  for (const { left, right, kind, score } of links) {
-    const label = linkWords(kind, score);
-    neighbours.get(left)?.push({ from: left, to: right, label });
-    neighbours.get(right)?.push({ from: right, to: left, label });
-  }
-  const [root] = [...neighbours].reduce((best, each) => (each[1].length > best[1].length ? each : best));
-  const reached = new Set([root]);
-  const edges: GraphEdge[] = [];
-  for (const name of reached) {
-    for (const edge of neighbours.get(name) ?? []) {
-      if (reached.has(edge.to) || reached.size === MOST_DRAWN) continue;
-      reached.add(edge.to);
-      edges.push(edge);
-    }
-  }
-  const nodes = records
-    .filter(({ name }) => reached.has(name))
-    .map(
-      ({ name, values }): GraphNode => ({
-        id: name,
-        title: titleOf(values, step),
-        detail: name,
-        icon: FileText,
-        tone: "info",
-      }),
-    );
-  return { nodes, edges };
-}
-
 function recordColumns({ entity, step, onSplit }: Props): TableColumn<SourceRecord>[] {
   const filled = columnsOf(step).filter((column) => entity.records.some(({ values }) => values[column]));
   const record = (each: SourceRecord): ReactNode => (
@@ -66,7 +31,7 @@ function recordColumns({ entity, step, onSplit }: Props): TableColumn<SourceReco
         <strong>
           <Value value={each.name} clipped />
         </strong>
-        <p className="muted small">{originOf(each)}</p>
+        <Origin record={each} />
       </div>
       {each.keyed && entity.records.length > 1 && (
         <Button look="quiet" icon={Split} label={`Split off ${each.name}`} onClick={() => onSplit(each)}>
@@ -103,9 +68,11 @@ export function Members(props: Props): ReactNode {
     row?.querySelector("button")?.focus({ preventScroll: true });
   }, [shown]);
 
-  const drawn = graph.nodes.length < records.length ? ` The first ${graph.nodes.length} are drawn.` : "";
+  const drawn = graph.nodes.length < records.length ? ` The ${graph.nodes.length} nearest the middle are drawn.` : "";
   const hint =
-    records.length > 1 ? `Each line is a link that holds them together.${drawn}` : "No other record matched it.";
+    records.length > 1
+      ? `Each line is a link that holds them together, with how sure the match was.${drawn}`
+      : "No other record matched it.";
   return (
     <Card title={plural(records.length, "source record")} hint={hint}>
       {records.length > 1 && (

@@ -15,8 +15,8 @@ import {
 import type { Summary } from "../../../../src/core/summary.js";
 import { formatCount, plural } from "../../../../src/core/words.js";
 import type { Manifest } from "../../../../src/store/run-folder.js";
+import { fileNameOf } from "../../ui/format.js";
 import type { GraphEdge, GraphNode } from "../../ui/graph.js";
-import type { Tone } from "../../ui/notice.js";
 
 export type PipelineNode = Manifest["nodes"][number];
 
@@ -40,7 +40,7 @@ export function ownerOf(id: string): string {
   return id.split(/[. ]/)[0];
 }
 
-function stateOf({ name, role }: PipelineNode, run: Summary): { tone: Tone; detail: string } {
+function stateOf({ name, role }: PipelineNode, run: Summary): Pick<GraphNode, "tone" | "detail" | "flag"> {
   const about = ({ table }: { table: string }): boolean => ownerOf(table) === name;
   const failed = run.tasks.some((task) => task.kind === role && task.name === name && task.status === "failed");
   if (failed || run.violations.some(about)) return { tone: "bad", detail: "Failed" };
@@ -48,7 +48,7 @@ function stateOf({ name, role }: PipelineNode, run: Summary): { tone: Tone; deta
   if (!figures) return { tone: "plain", detail: "Not reached" };
   const rows = plural(figures.rows, "row");
   const warnings = run.warnings.filter(about).length;
-  if (warnings > 0) return { tone: "warn", detail: `${rows}, warning` };
+  if (warnings > 0) return { tone: "warn", detail: rows, flag: plural(warnings, "warning") };
   return { tone: role === "source" ? "good" : "info", detail: rows };
 }
 
@@ -64,7 +64,7 @@ export function pipelineGraph(run: Summary, manifest: Manifest): { nodes: GraphN
   );
   for (const [position, { from, to, rows }] of run.outputs.entries()) {
     const id = `${from} output ${position}`;
-    nodes.push({ id, title: to.split(/[\\/]/).at(-1) as string, detail: from, icon: FileOutput, tone: "plain" });
+    nodes.push({ id, title: fileNameOf(to), detail: from, icon: FileOutput, tone: "plain" });
     edges.push({ from: ownerOf(from), to: id, label: formatCount(rows) });
   }
   return { nodes, edges };

@@ -63,7 +63,7 @@ function Report({ model, step }: { readonly model: ModelReport; readonly step: S
     <>
       <Card
         title="Scores of the pairs compared"
-        hint="A clear gap in the middle is a good sign. Each line up is ten times as many pairs."
+        hint="Most should lie near the two ends. Each line up the scale is ten times as many pairs."
       >
         <Histogram model={model} />
         <Figures

@@ -4,8 +4,9 @@ import { Link } from "wouter";
 import type { ReviewPair, StepOverview } from "../../../../src/app/project/results.js";
 import { formatShare } from "../../../../src/core/words.js";
 import type { Evidence } from "../../../../src/matching/types.js";
+import { Origin } from "../../records/origin.js";
 import { scaleOf, WeightBar } from "../../records/weight-bar.js";
-import { columnsOf, entityPath, labelOf, originOf } from "../../records/words.js";
+import { columnsOf, entityPath, labelOf } from "../../records/words.js";
 import { capitalised } from "../../ui/format.js";
 import { Value } from "../../ui/value.js";
 import { Difference } from "./difference.js";
@@ -84,7 +85,8 @@ export function Comparison({ pair, step }: { readonly pair: ReviewPair; readonly
           {[pair.left, pair.right].map(({ record }) => (
             <th key={record.name} scope="col">
               <Link href={entityPath(record.entityId)}>{record.name}</Link>
-              <div>{originOf(record)}</div>
+              <br />
+              <Origin record={record} />
             </th>
           ))}
           <th scope="col" className="evidence">
