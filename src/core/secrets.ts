@@ -16,7 +16,8 @@ export class Secrets {
     if (value.length < SHORTEST_SECRET) return;
     const inForm = new URLSearchParams({ v: value }).toString().slice("v=".length);
     const inJson = JSON.stringify(value).slice(1, -1);
-    for (const spelling of [value, encodeURIComponent(value), inForm, inJson]) this.#spellings.add(spelling);
+    const spellings = [value, encodeURIComponent(value), inForm, inJson, inJson.replaceAll("/", "\\/")];
+    for (const spelling of spellings) this.#spellings.add(spelling);
   }
 
   /** Adds the password of a URL, and each parameter whose name suggests a secret. */

@@ -20,7 +20,9 @@ export interface StagedOutputs extends Staged {
 
 async function jobOf(spec: OutputSpec, context: RunContext): Promise<OutputJob> {
   const table = await context.engine.toLocal(await context.table(spec.from));
-  return { spec, table: spec.lineage ? { ...table, columns: [...table.columns, ...table.lineage] } : table };
+  // An empty JSON array tells of no columns, and no format can be written without one.
+  const addsLineage = spec.lineage || table.columns.length === 0;
+  return { spec, table: addsLineage ? { ...table, columns: [...table.columns, ...table.lineage] } : table };
 }
 
 function destinationOf(kind: string): Promise<Destination> {
