@@ -5,6 +5,7 @@ import { parse } from "lossless-json";
 import { describe, expect, test } from "vitest";
 import { hasPostgres, usePostgres } from "../support/postgres.js";
 import { csv, failure, makeProject, pluck } from "../support/project.js";
+import { sheetXml } from "../support/workbook.js";
 
 const server = usePostgres();
 
@@ -33,6 +34,21 @@ async function readParquet(path) {
   return rows;
 }
 
+/** The stored values of a sheet whose strings are inline. */
+async function readSheet(path) {
+  const entities = { lt: "<", gt: ">", amp: "&", "#10": "\n", "#13": "\r" };
+  const decode = (text) =>
+    text.replace(/&(.+?);|_x(\w{4})_/g, (_, name, code) => entities[name] ?? String.fromCharCode(`0x${code}`));
+  const cellsOf = (row) =>
+    Array.from(row.matchAll(/<c r="([A-Z]+)([^>]*)>(?:<v>|<is><t[^>]*>)([^<]*)/g), ([, column, attributes, text]) => [
+      column,
+      attributes.includes('t="b"') ? text === "1" : decode(text),
+    ]);
+  const [header, ...rows] = (await sheetXml(readFileSync(path))).split("<row ").slice(1).map(cellsOf);
+  const byColumn = rows.map((cells) => new Map(cells));
+  return byColumn.map((cells) => Object.fromEntries(header.map(([column, name]) => [name, cells.get(column) ?? null])));
+}
+
 const file = (name, read) => async (project) => ({
   spec: { file: `out/${name}` },
   read: () => read(project.path(`out/${name}`)),
@@ -47,6 +63,7 @@ const OUTPUTS = {
   JSON: file("t.json", (path) => parseJson(textOf(path))),
   "JSON Lines": file("t.jsonl", (path) => textOf(path).split("\n").slice(0, -1).map(parseJson)),
   Parquet: file("t.parquet", readParquet),
+  XLSX: file("t.xlsx", readSheet),
   rows: async () => ({ spec: { rows: true }, read: (result) => result.rows.t }),
   ...(hasPostgres && {
     async PostgreSQL() {

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
-import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import yauzl from "yauzl";
 import { failure, makeProject, pluck } from "../support/project.js";
+import { sheetXml } from "../support/workbook.js";
 
 async function write(sql, settings = {}) {
   const project = makeProject();
@@ -18,10 +17,7 @@ async function write(sql, settings = {}) {
     outputs: [{ from: "t", rows: true }],
   });
   const bytes = readFileSync(project.path("t.xlsx"));
-  let xml = "";
-  const zip = await yauzl.fromBufferPromise(bytes);
-  for await (const entry of zip.eachEntry())
-    if (entry.fileName.includes("sheet1")) xml = await text(await zip.openReadStreamPromise(entry));
+  const xml = await sheetXml(bytes);
   const stored = [...xml.matchAll(/<v>(.*?)<\/v>/g)].map(([, value]) => Number(value));
   return { rows: back.rows.t, warnings: summary.warnings, stored, xml, bytes };
 }

@@ -74,6 +74,20 @@ describe("a failure names its cause", () => {
       "data",
       /no records at birds.*list/,
     ],
+    [
+      "a page that is no list",
+      { paginate: { type: "link" } },
+      () => ({ json: { note: "later" } }),
+      "data",
+      /no array of records.*later/,
+    ],
+    [
+      "a secret with its slashes escaped",
+      { auth: { bearer: KEY } },
+      () => ({ status: 400, text: KEY.replace("/", "\\/") }),
+      "io",
+      /400: "\*\*\*"/,
+    ],
     ["deep nesting", {}, () => ({ text: "[".repeat(100_000) }), "data", /JSON nesting/],
     [
       "a page announced as too large",

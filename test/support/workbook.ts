@@ -1,4 +1,5 @@
-import { buffer } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
+import yauzl from "yauzl";
 import { ZipFile } from "yazl";
 
 const RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -63,3 +64,11 @@ export function workbookParts(sheets, { hidden = [], from1904 = false } = {}) {
 }
 
 export const workbook = (sheets, options) => zip(workbookParts(sheets, options));
+
+/** The XML of a workbook's first sheet. */
+export async function sheetXml(bytes) {
+  const file = await yauzl.fromBufferPromise(bytes);
+  for await (const entry of file.eachEntry()) {
+    if (entry.fileName.endsWith("sheet1.xml")) return text(await file.openReadStreamPromise(entry));
+  }
+}

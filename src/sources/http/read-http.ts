@@ -66,6 +66,13 @@ export const readHttp: SourceReader = async (node, context, since) => {
     refuseErrorBody(reply, records, plan.secrets);
     const before = stage.row;
     const recordsPath: string = await stageReply(reply, stage, page?.recordsPath ?? records);
+    if (spec.paginate && !records && recordsPath === WHOLE && reply.body && !Array.isArray(reply.body)) {
+      const remedy = `Set records to where they would be, or to "${WHOLE}" if each reply is one record.`;
+      throw new OnefoldError(
+        "data",
+        `${reply.name} has no array of records: ${excerpt(reply.text, plan.secrets)}. ${remedy}`,
+      );
+    }
     page = { request, reply, recordsPath, number, count: stage.row - before, fetched: stage.row };
     guard.received(page);
     request = reply.text === "" ? undefined : paginator.next(page);
