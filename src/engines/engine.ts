@@ -24,6 +24,11 @@ export interface Dialect {
   series(first: string, last: string): string;
   /** An aggregate that counts distinct integers within known bounds, where the engine has a faster way to. */
   countDistinctBetween?(value: string, low: bigint, high: bigint): string;
+  /**
+   * Where the engine has a faster way than a join: two sorted relations that have the same values of `ORDER`, as one
+   * sorted relation. The second calls that column `__same_order`.
+   */
+  sideBySide?(left: string, right: string): string;
   /** A fast 64-bit hash of the values. Each engine has its own. */
   fingerprint(values: readonly string[]): string;
   /** An aggregate: the value, even a null, in the row whose `rank` is least or greatest. `rank` may be `(a, b)`. */

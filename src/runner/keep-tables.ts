@@ -1,6 +1,6 @@
 import { inOrder, nameList } from "../core/sql.js";
 import { ORDER } from "../core/table.js";
-import { writeParquet } from "../engines/duckdb/parquet.js";
+import { QUICK_PARQUET, writeParquet } from "../engines/duckdb/parquet.js";
 import { type KeptTable, PREVIEW_ROWS, tablePath } from "../store/run-folder.js";
 import type { RunContext } from "../tables/context.js";
 import type { Catalog } from "./catalog.js";
@@ -14,7 +14,7 @@ async function keepTable(name: string, catalog: Catalog, folder: string, context
   const kept = await context.engine.toLocal(
     table.keepWhole ? table : { ...table, relation: first, records: undefined },
   );
-  const keptRows = await writeParquet(context.local, inOrder(kept, list), tablePath(folder, name));
+  const keptRows = await writeParquet(context.local, inOrder(kept, list), tablePath(folder, name), QUICK_PARQUET);
   return { rows, keptRows, columns, lineage };
 }
 

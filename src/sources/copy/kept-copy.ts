@@ -5,7 +5,7 @@ import type { SourceNode } from "../../core/graph.js";
 import type { Plan } from "../../core/plan.js";
 import { carried, inOrder, nameList } from "../../core/sql.js";
 import type { Table } from "../../core/table.js";
-import { parquetRelation, writeParquet } from "../../engines/duckdb/parquet.js";
+import { parquetRelation, QUICK_PARQUET, writeParquet } from "../../engines/duckdb/parquet.js";
 import { nodeFilePath } from "../../store/run-folder.js";
 import type { RunContext } from "../../tables/context.js";
 
@@ -88,7 +88,7 @@ export async function keepCopy(
   if (!state) return;
   const { rows, columns, lineage } = table;
   const list = [nameList(columns), carried(table)].filter(Boolean).join(", ");
-  await writeParquet(local, inOrder(table, list), nodeFilePath(state.folder, node.name, ROWS_FILE));
+  await writeParquet(local, inOrder(table, list), nodeFilePath(state.folder, node.name, ROWS_FILE), QUICK_PARQUET);
   const takenAt = new Date().toISOString();
   const facts: CopyFacts = {
     definition: definitionOf(node, plan),

@@ -48,5 +48,5 @@ export function placeholderWarnings(placeholders: readonly Placeholder[]): Omit<
 
 /** A matcher's single-precision score as a column's value, without the digits that mean nothing. */
 export function scoreValue(score: string): string {
-  return `round(CAST(${score} AS DOUBLE), 6)`;
+  return `(floor(CAST(${score} AS DOUBLE) * 1e6 + 0.5) / 1e6)`;
 }

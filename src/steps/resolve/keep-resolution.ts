@@ -1,6 +1,6 @@
 import { nameList } from "../../core/sql.js";
 import { type Column, ORDER } from "../../core/table.js";
-import { writeParquet } from "../../engines/duckdb/parquet.js";
+import { QUICK_PARQUET, writeParquet } from "../../engines/duckdb/parquet.js";
 import { VERDICT } from "../../engines/matcher.js";
 import { idPaths, type KeptIds, writeKeptIds } from "../../store/kept-ids.js";
 import {
@@ -58,7 +58,12 @@ export async function keepResolution(entities: Entities, keeping: Keeping, conte
   const write = async (path: string, columns: readonly Column[], query: string, order: string = ""): Promise<void> => {
     const relation = `(SELECT *, CAST(0 AS BIGINT) AS ${ORDER} FROM (${query}))`;
     const table = await engine.toLocal({ relation, rows: inputs.table.rows, columns, lineage: [], sorted: false });
-    await writeParquet(context.local, `SELECT ${nameList(columns)} FROM ${table.relation} ${order}`, path);
+    await writeParquet(
+      context.local,
+      `SELECT ${nameList(columns)} FROM ${table.relation} ${order}`,
+      path,
+      QUICK_PARQUET,
+    );
   };
   const winners = survivors.map(
     ({ choice }, at): Column => ({ name: winnerColumn(at), type: choice.keepsAll ? "json" : "integer" }),

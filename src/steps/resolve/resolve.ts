@@ -11,7 +11,7 @@ import {
 import type { Produced, RunContext, RunState } from "../../tables/context.js";
 import { placeholderWarnings } from "../records/settings.js";
 import { findDecided } from "./decided.js";
-import { entityFacts, goldenTable, membersTable, recordsTable } from "./entities.js";
+import { entityFacts, goldenTable, membersTable, recordsTable, storeOutcomes } from "./entities.js";
 import { findEntities } from "./find-entities.js";
 import { changesTable, historyTable } from "./ids/change-feed.js";
 import { findPast, keyedSources, type Past } from "./ids/find-past.js";
@@ -20,6 +20,14 @@ import { keepResolution } from "./keep-resolution.js";
 import { provenanceTable } from "./provenance.js";
 import { readInputs } from "./read-inputs.js";
 import { openPairs, reviewTable } from "./review.js";
+
+function once<Result>(build: () => Promise<Result>): () => Promise<Result> {
+  let building: Promise<Result> | undefined;
+  return () => {
+    building ??= build();
+    return building;
+  };
+}
 
 /** The step's decisions under today's names, which the store takes on when this run commits. */
 function followDecisions(step: string, past: Past | undefined, state: RunState | undefined): DecisionsInForce {
@@ -56,11 +64,8 @@ export async function resolveStep(node: StepNode, context: RunContext): Promise<
 
   const records = inputs.table.rows;
   const facts = entityFacts(entities, golden);
-  let building: Promise<Table> | undefined;
-  const changes = (): Promise<Table> => {
-    building ??= changesTable(engine, entities.ids.changes(facts), run, past?.changes ?? 0);
-    return building;
-  };
+  const outcomes = once(() => storeOutcomes(entities));
+  const changes = once(() => changesTable(engine, entities.ids.changes(facts), run, past?.changes ?? 0));
   const history = async (): Promise<Table> => historyTable(pastTables?.history, await changes());
   if (state) {
     const ids = {
@@ -76,8 +81,8 @@ export async function resolveStep(node: StepNode, context: RunContext): Promise<
   return {
     table: golden,
     parts: {
-      members: async () => membersTable(entities),
-      records: async () => recordsTable(entities),
+      members: async () => membersTable(entities, await outcomes()),
+      records: async () => recordsTable(entities, await outcomes()),
       review: () => reviewTable(entities, queue),
       provenance: (limit) => provenanceTable(entities, golden, decided.pins, limit),
       changes,

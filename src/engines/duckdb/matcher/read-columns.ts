@@ -4,7 +4,6 @@ import { inOrder } from "../../../core/sql.js";
 import type { Table } from "../../../core/table.js";
 import type { TextColumn } from "../../../core/text-column.js";
 import { sharedArray } from "../../../matching/arrays.js";
-import { countAll } from "../../engine.js";
 import type { LocalEngine } from "../engine.js";
 
 /** Gathers one column of a result, a chunk at a time. */
@@ -17,43 +16,63 @@ export interface ColumnReader {
 const STRING_WORDS = 4;
 const INLINE_BYTES = 12;
 const POINTER_OFFSET = 8;
-const MOST_COLUMN_BYTES = 2 ** 31;
+const MOST_COLUMN_BYTES = 2 ** 31 - 1 - INLINE_BYTES;
 
+/** Reads a text expression. `name` is what a message calls it. */
 export class TextReader implements ColumnReader {
-  readonly column: TextColumn;
-  readonly #view: DataView;
+  readonly #offsets: Uint32Array;
+  #view: DataView = new DataView(new SharedArrayBuffer(0));
 
   constructor(
     readonly sql: string,
+    readonly name: string,
     rows: number,
-    bytes: number,
   ) {
-    // Short strings are copied 12 bytes at a time, whatever their length.
-    const room = sharedArray(Uint8Array, bytes + INLINE_BYTES);
-    this.column = { bytes: room.subarray(0, bytes), offsets: sharedArray(Uint32Array, rows + 1) };
-    this.#view = new DataView(room.buffer);
+    this.#offsets = sharedArray(Uint32Array, rows + 1);
+  }
+
+  get column(): TextColumn {
+    return { bytes: new Uint8Array(this.#view.buffer, 0, this.#offsets.at(-1)), offsets: this.#offsets };
   }
 
   read(vector: duckdb.Vector, first: number, count: number): void {
-    const { offsets } = this.column;
-    const view = this.#view;
+    const offsets = this.#offsets.subarray(first, first + count + 1);
     const data = duckdb.vector_get_data(vector, count * STRING_WORDS * 4);
     const words = new Uint32Array(data.buffer, data.byteOffset, count * STRING_WORDS);
     const validity: Uint8Array | null = duckdb.vector_get_validity(vector, Math.ceil(count / 64) * 8);
-    let end = offsets[first];
-    let hasLongStrings = false;
-    for (let row = 0, word = 0; row < count; row++, word += STRING_WORDS) {
-      const length = validity === null || (validity[row >> 3] >> (row & 7)) & 1 ? words[word] : 0;
-      if (length > INLINE_BYTES) hasLongStrings = true;
-      else {
-        view.setUint32(end, words[word + 1], true);
-        view.setUint32(end + 4, words[word + 2], true);
-        view.setUint32(end + 8, words[word + 3], true);
-      }
+    let end = offsets[0];
+    let longest = 0;
+    for (let row = 0; row < count; row++) {
+      const length = validity === null || (validity[row >> 3] >> (row & 7)) & 1 ? words[row * STRING_WORDS] : 0;
+      if (length > longest) longest = length;
       end += length;
-      offsets[first + row + 1] = end;
+      offsets[row + 1] = end;
     }
-    if (hasLongStrings) this.#readLongStrings(words, offsets.subarray(first, first + count + 1));
+    if (end + INLINE_BYTES > this.#view.byteLength) this.#grow(offsets[0], end, first + count);
+
+    // Every string's 12 inline bytes are copied. What lies past its end is overwritten by the strings that follow.
+    const view = this.#view;
+    for (let row = 0, word = 0; row < count; row++, word += STRING_WORDS) {
+      const to = offsets[row];
+      view.setUint32(to, words[word + 1], true);
+      view.setUint32(to + 4, words[word + 2], true);
+      view.setUint32(to + 8, words[word + 3], true);
+    }
+    if (longest > INLINE_BYTES) this.#readLongStrings(words, offsets);
+  }
+
+  /** Makes room for the whole column at the rate so far, and as much again: pages never written take no memory. */
+  #grow(used: number, needed: number, rowsRead: number): void {
+    if (needed > MOST_COLUMN_BYTES) {
+      throw new OnefoldError(
+        "data",
+        `${this.name} holds over 2 GB of text, too much to compare. Leave it out of fields.`,
+      );
+    }
+    const expected = Math.ceil((needed / rowsRead) * this.#offsets.length);
+    const room = sharedArray(Uint8Array, Math.min(2 * expected, MOST_COLUMN_BYTES) + INLINE_BYTES);
+    room.set(new Uint8Array(this.#view.buffer, 0, used));
+    this.#view = new DataView(room.buffer);
   }
 
   /** Long strings mostly lie end to end in DuckDB's memory, so one call fetches each unbroken run of them. */
@@ -100,21 +119,6 @@ export function numberReader(sql: string, into: Uint16Array | Int32Array | BigIn
     sql,
     read: (vector, first, count) => bytes.set(duckdb.vector_get_data(vector, count * width), first * width),
   };
-}
-
-/** A reader for each text expression, by name, with just enough room for the table's values. */
-export async function textReaders(
-  local: LocalEngine,
-  { relation, rows }: Table,
-  expressions: readonly (readonly [name: string, sql: string])[],
-): Promise<TextReader[]> {
-  if (expressions.length === 0) return [];
-  const sums = expressions.map(([, sql], at) => [at, `sum(strlen(${sql}))`]);
-  const sizes = await countAll(local, relation, Object.fromEntries(sums));
-  return expressions.map(([name, sql], at) => {
-    if (sizes[at] < MOST_COLUMN_BYTES) return new TextReader(sql, rows, sizes[at]);
-    throw new OnefoldError("data", `${name} holds over 2 GB of text, too much to compare. Leave it out of fields.`);
-  });
 }
 
 /** Streams the table's rows, in order, through the readers. */

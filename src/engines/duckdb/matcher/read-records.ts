@@ -6,7 +6,7 @@ import { combine, hashBytes, hashText } from "../../../matching/hash.js";
 import { type RecordBatch, usedColumns } from "../../../matching/index.js";
 import type { MatcherJob } from "../../matcher.js";
 import type { LocalEngine } from "../engine.js";
-import { numberReader, readColumns, textReaders } from "./read-columns.js";
+import { numberReader, readColumns, TextReader } from "./read-columns.js";
 
 /** Each record's `ORDER` and name, by position. */
 export interface Names {
@@ -20,24 +20,22 @@ async function readNames(local: LocalEngine, { names, sources }: MatcherJob): Pr
   const { rows } = names;
   const cases = sources.map(({ name }, at) => `WHEN ${local.dialect.literal(name)} THEN ${at}`);
   const source = `CAST(${sources.length > 1 ? `CASE ${RECORD_SOURCE} ${cases.join(" ")} END` : 0} AS USMALLINT)`;
-  const [keys] = await textReaders(local, names, [["The key", RECORD_KEY]]);
-  const read = { orders: new BigInt64Array(rows), sources: new Uint16Array(rows), keys: keys.column };
+  const keys = new TextReader(RECORD_KEY, "The key", rows);
+  const read = { orders: new BigInt64Array(rows), sources: new Uint16Array(rows) };
   await readColumns(local, names, [keys, numberReader(ORDER, read.orders), numberReader(source, read.sources)]);
-  return read;
+  return { ...read, keys: keys.column };
 }
 
-/** The text of the columns that the settings compare. */
 export async function readValues(
   local: LocalEngine,
   { values, settings }: Pick<MatcherJob, "values" | "settings">,
 ): Promise<RecordBatch["columns"]> {
-  const used = usedColumns(settings);
-  const textOf = (name: string): string =>
-    local.dialect.asText(quoteName(name), findColumn(values.columns, name) as Column);
-  const expressions = used.map((name) => [name, textOf(name)] as const);
-  const readers = await textReaders(local, values, expressions);
+  const readers = usedColumns(settings).map((name) => {
+    const text = local.dialect.asText(quoteName(name), findColumn(values.columns, name) as Column);
+    return new TextReader(text, name, values.rows);
+  });
   if (readers.length > 0) await readColumns(local, values, readers);
-  return Object.fromEntries(used.map((name, at) => [name, readers[at].column]));
+  return Object.fromEntries(readers.map(({ name, column }) => [name, column]));
 }
 
 /** Moves the job's records out of DuckDB as buffers of bytes. */

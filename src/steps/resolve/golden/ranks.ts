@@ -6,32 +6,34 @@ import type { Pin } from "../decided.js";
 import type { Survivor, Voter } from "./plan-golden.js";
 import { flawsOf, isInitial } from "./spelling.js";
 
-// A record's demerit is one integer, which is far cheaper to compare than a tuple. These are the units of its parts.
-const NO_VALUE = 2n ** 55n;
-const NULL_OR_INITIAL = 2n ** 51n;
-const PLACE = 2n ** 42n;
-const FLAW = 2n ** 36n;
-const RIVAL = 2n ** 24n;
+// A record's demerit is one integer, which is far cheaper to compare than a tuple. From its top bits down it holds the
+// standing of the record's values, their spelling and the record's seat. These are the units of those and their parts.
+const [STANDING, NO_VALUE, NULL_OR_INITIAL] = [2 ** 42, 2 ** 13, 2 ** 9];
+const [SPELLING, FLAW] = [2 ** 24, 2 ** 12];
 const [MOST_PLACES, MOST_RIVALS] = [127, 1023];
 
-const bigint = (value: bigint): string => `CAST(${value} AS BIGINT)`;
+const times = (unit: number, condition: string): string => `CAST(${condition} AS INTEGER) * ${unit}`;
 
-function demeritOf({ column, kind, place, rivals }: Voter, dialect: Dialect): string {
+function standingOf({ column, kind, place, rivals }: Voter): string[] {
   const value = quoteName(column.name);
-  const parts = [`least(${place}, ${MOST_PLACES}) * ${bigint(PLACE)}`];
-  if (rivals) {
-    // Text is looked at only where an entity spells one value in several ways.
-    const spelling = `(${flawsOf(value, kind, dialect)}) * ${bigint(FLAW)} + least(${rivals}, ${MOST_RIVALS}) * ${bigint(RIVAL)}`;
-    parts.push(`CASE WHEN ${rivals} > 0 THEN ${spelling} ELSE 0 END`);
-    if (kind === "givenName") parts.push(`CASE WHEN ${isInitial(value)} THEN ${NULL_OR_INITIAL} ELSE 0 END`);
-  }
-  const missing = `WHEN ${value} IS NULL THEN ${NO_VALUE + NULL_OR_INITIAL} WHEN ${place} = 0 THEN ${NO_VALUE}`;
-  return `CASE ${missing} ELSE ${parts.join(" + ")} END`;
+  const isScant = `${value} IS NULL${kind === "givenName" && rivals ? ` OR ${isInitial(value)}` : ""}`;
+  return [times(NO_VALUE, `${place} = 0`), times(NULL_OR_INITIAL, isScant), `least(${place}, ${MOST_PLACES})`];
+}
+
+/** Text is looked at only where an entity spells one value in several ways. */
+function spellingOf({ column, kind, rivals }: Voter, dialect: Dialect): string[] {
+  const flaws = flawsOf(quoteName(column.name), kind, dialect);
+  return rivals
+    ? [`CASE WHEN ${rivals} > 0 THEN (${flaws}) * ${FLAW} + least(${rivals}, ${MOST_RIVALS}) ELSE 0 END`]
+    : [];
 }
 
 /** Least for the record with the most real values in these columns, then the most common, then the best spelt. */
 export function demerit(voters: readonly Voter[], dialect: Dialect): string {
-  return [...voters.map((voter) => demeritOf(voter, dialect)), VERDICT.seat].join(" + ");
+  const weighed = (parts: readonly string[], unit: number): string[] =>
+    parts.length > 0 ? [`CAST(${parts.join(" + ")} AS BIGINT) * ${unit}`] : [];
+  const spellings = voters.flatMap((voter) => spellingOf(voter, dialect));
+  return [...weighed(voters.flatMap(standingOf), STANDING), ...weighed(spellings, SPELLING), VERDICT.seat].join(" + ");
 }
 
 /** Negative for a pinned record, and least for the last pin. A column's own pins come before those of its group. */

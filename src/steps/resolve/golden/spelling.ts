@@ -32,5 +32,5 @@ export function flawsOf(text: string, kind: FieldKind | undefined, dialect: Dial
 
 /** True for a given name that is only its first letter. */
 export function isInitial(text: string): string {
-  return `${text} LIKE '_.' OR (${text} LIKE '_' AND upper(${text}) <> lower(${text}))`;
+  return `CASE WHEN length(${text}) > 2 THEN false ELSE ${text} LIKE '_.' OR (${text} LIKE '_' AND upper(${text}) <> lower(${text})) END`;
 }
