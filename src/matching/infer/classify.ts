@@ -117,8 +117,8 @@ export function classify(column: ColumnSample, table: TableSample): Guess {
   const profile = new Profile(column.values);
   const meanings = meaningsOf(column.name);
   const guess = { column, profile, role: roleOf(column.name) };
-  if (column.type === "boolean" || (mayBeSurrogate(column, table) && !column.repeats))
-    return { ...guess, meaning: "surrogate" };
+  if (column.type === "boolean") return guess;
+  if (mayBeSurrogate(column, table) && !column.repeats) return { ...guess, meaning: "surrogate" };
   for (const meaning of meanings) {
     const kind =
       meaning === "surrogate" ? when("identifier", (each) => !each.is("flag"))(profile) : READINGS[meaning](profile);

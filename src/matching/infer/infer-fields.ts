@@ -19,6 +19,8 @@ export interface TableAlignment {
 export interface Inference {
   /** By the columns' common names. */
   readonly fields: readonly Field[];
+  /** Row numbers and systems' own keys. */
+  readonly surrogates: readonly string[];
   readonly tables: readonly TableAlignment[];
 }
 
@@ -34,6 +36,10 @@ interface Candidate extends Guess {
   readonly kind: FieldKind;
 }
 
+function isSurrogate({ parts }: CommonColumn): boolean {
+  return [...parts.values()].some(({ meaning, kind }) => meaning === "surrogate" && !kind);
+}
+
 /** The reading that speaks for the column: one that a header bears out, and then the one with most values. */
 function candidateOf({ name, parts }: CommonColumn, tables: readonly TableSample[]): Candidate[] {
   const weight = ({ meaning, profile }: Guess): number => (meaning ? 1e6 : 0) + profile.values.length;
@@ -43,8 +49,7 @@ function candidateOf({ name, parts }: CommonColumn, tables: readonly TableSample
   );
   const isNatural =
     best.meaning === "naturalId" || NATURAL_KEYS.includes(best.kind) || (best.meaning && best.kind !== "identifier");
-  const isSurrogate = [...parts.values()].some(({ meaning, kind }) => meaning === "surrogate" && !kind);
-  if (!best.kind || isSurrogate || (isKey && !isNatural)) return [];
+  if (!best.kind || isSurrogate({ name, parts }) || (isKey && !isNatural)) return [];
   return [{ ...best, name, kind: best.kind }];
 }
 
@@ -109,5 +114,6 @@ export function inferFields(tables: readonly TableSample[], sharedOnly: boolean 
   const considered = sharedOnly ? common.filter(isShared) : common;
   const candidates = mostTelling(withoutEvents(considered.flatMap((column) => candidateOf(column, tables))));
   const fields = candidates.map((candidate) => fieldOf(candidate, candidates));
-  return { fields, tables: tables.map((_, table) => alignmentOf(table, common, fields)) };
+  const surrogates = common.filter(isSurrogate).map(({ name }) => name);
+  return { fields, surrogates, tables: tables.map((_, table) => alignmentOf(table, common, fields)) };
 }

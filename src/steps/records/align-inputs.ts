@@ -15,6 +15,8 @@ export interface Aligned {
   readonly fields: readonly Field[];
   /** Input columns that go by another name in `table`. */
   readonly aliases: Readonly<Record<string, string>>;
+  /** The columns that were inferred to be row numbers or keys. */
+  readonly surrogates: readonly string[];
   readonly figures: Pick<TableFigures, "inferred" | "aligned">;
   readonly warnings: readonly Omit<Finding, "table">[];
   /** The column that a setting names, under either name. */
@@ -107,5 +109,6 @@ export async function alignInputs(engine: Engine, layers: readonly Layer[], opti
   const warnings = given ? misspeltFields(fields, renamed) : [];
   const aligned = Object.fromEntries(aliases);
   const figures = { ...(inference && { inferred: fields }), ...(aliases.size > 0 && { aligned }) };
-  return { table, fields, aliases: aligned, figures, warnings, column };
+  const surrogates = inference?.surrogates.map(unreserved) ?? [];
+  return { table, fields, surrogates, aliases: aligned, figures, warnings, column };
 }

@@ -19,6 +19,8 @@ export interface Entities {
   readonly resolved: Resolved;
   /** A relation of every record's name and verdict. */
   readonly named: string;
+  /** A relation of every record's values and verdict. */
+  readonly members: string;
   readonly survivors: readonly Survivor[];
   readonly survived: Survived;
   readonly ids: Ids;

@@ -60,5 +60,5 @@ export async function findEntities(request: Request, context: RunContext): Promi
     survive(engine, { members, survivors, pins: decided.pins, withWinners }),
     past ? followIds(engine, { step, run, named }, past) : firstIds(engine, { step, run, named }),
   ]);
-  return { engine, inputs, resolved, named, survivors, survived, ids };
+  return { engine, inputs, resolved, named, members, survivors, survived, ids };
 }

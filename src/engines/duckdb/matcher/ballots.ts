@@ -23,10 +23,11 @@ function spellingOf({ bytes, offsets }: TextColumn): Votes["spelling"] {
 
 /** The votes on columns that the matcher did not read, which DuckDB hashes so that their text stays where it is. */
 async function hashedVotes(local: LocalEngine, { values }: ResolveJob, ballots: readonly Ballot[]): Promise<Votes[]> {
-  const hashed = (sql: string): string => `CAST(hash(${sql}) >> 33 AS INTEGER)`;
+  // Every hash is moved so that a null's comes out as -1.
+  const hashed = (sql: string): string => `CAST(xor(hash(${sql}), hash(NULL)) >> 33 AS INTEGER) - 1`;
   const arrays = ballots.map(() => ({ codes: new Int32Array(values.rows), spellings: new Int32Array(values.rows) }));
   const readers = ballots.flatMap(({ column, normalized }, at) => [
-    numberReader(`CASE WHEN ${normalized} IS NULL THEN -1 ELSE ${hashed(normalized as string)} END`, arrays[at].codes),
+    numberReader(hashed(normalized as string), arrays[at].codes),
     numberReader(hashed(quoteName(column.name)), arrays[at].spellings),
   ]);
   await readColumns(local, values, readers);

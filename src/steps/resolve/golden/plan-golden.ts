@@ -51,7 +51,9 @@ export function planGolden(spec: ResolveSpec, inputs: Inputs, settings: MatchSet
   const compared = usedColumns(settings);
   // Two systems' keys can only agree by chance, so a key is not put to the vote: the first record's stands.
   const isMereKey = (column: Column): boolean =>
-    inputs.keyColumns.includes(column.name) && !compared.includes(column.name) && !choices.has(column);
+    [...inputs.keyColumns, ...inputs.surrogates].includes(column.name) &&
+    !compared.includes(column.name) &&
+    !choices.has(column);
 
   const ballots: Ballot[] = [];
   const voters = inputs.table.columns.map((column): Voter => {

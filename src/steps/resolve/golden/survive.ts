@@ -23,8 +23,8 @@ export interface Survived {
   readonly values: string;
   /** A relation of the clusters that held a vote: `VERDICT.cluster`, and with `withWinners` each `winnerColumn`. */
   readonly voted: string;
-  /** A query for the `VERDICT.cluster` and position of each record that gave the golden value at this place. */
-  winners(place: number): string;
+  /** For the column at this place, whose rule is `all`: a query for the positions of the records in its lists. */
+  listed(place: number): string;
 }
 
 export function goldenColumn({ column, choice }: Survivor): Column {
@@ -77,18 +77,11 @@ export async function survive(engine: Engine, election: Election): Promise<Survi
   );
 
   const list = `${cluster}, ${size}, ${nameList(columns)}`;
-  const alone = `FROM ${members} WHERE ${size} = 1`;
+  const alone = `SELECT ${list} FROM ${members} WHERE ${size} = 1`;
   return {
-    values: everyoneVotes ? voted : `(SELECT ${list} FROM ${voted} UNION ALL SELECT ${list} ${alone})`,
+    values: everyoneVotes ? voted : `(SELECT ${list} FROM ${voted} UNION ALL ${alone})`,
     voted,
-    winners(place: number): string {
-      if (survivors[place].choice.keepsAll)
-        return `SELECT ${cluster}, ${position} FROM ${ranked} WHERE __listed_${place}`;
-      const winner = winnerColumn(place);
-      const elected = `SELECT ${cluster}, ${winner} AS ${position} FROM ${voted} WHERE ${winner} IS NOT NULL`;
-      const own = `SELECT ${cluster}, ${position} ${alone} AND ${quoteName(columns[place].name)} IS NOT NULL`;
-      return everyoneVotes ? elected : `${elected} UNION ALL ${own}`;
-    },
+    listed: (place) => `SELECT ${position} FROM ${ranked} WHERE __listed_${place}`,
   };
 }
 
