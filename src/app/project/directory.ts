@@ -1,4 +1,4 @@
-import { readColumns, textReaders } from "../../engines/duckdb/matcher/read-columns.js";
+import { readColumns, TextReader } from "../../engines/duckdb/matcher/read-columns.js";
 import { cellText } from "../../matching/records/batch.js";
 import { POSITION } from "../../store/resolve-files.js";
 import { isAmong, type Member, membersWhere } from "./members.js";
@@ -10,10 +10,8 @@ type Identity = Pick<Member, "name" | "entityId">;
 async function readDirectory(run: ResolvedRun): Promise<(position: number) => Identity> {
   const engine = await run.engine();
   const members = { relation: run.relation("members"), rows: run.records, columns: [], lineage: [], sorted: true };
-  const [names, entities] = await textReaders(engine, members, [
-    ["The key", "source || ':' || key"],
-    ["entity_id", "entity_id"],
-  ]);
+  const names = new TextReader("source || ':' || key", "The key", run.records);
+  const entities = new TextReader("entity_id", "entity_id", run.records);
   await readColumns(engine, members, [names, entities]);
   return (position) => ({ name: cellText(names.column, position), entityId: cellText(entities.column, position) });
 }
