@@ -51,14 +51,16 @@ export function decisionsAbout(store: Store, step: string, records: readonly str
 /** The `same` and `different` decisions in force on the records, and on all that chains of `same` lead to. */
 export function decisionsAround(store: Store, step: string, records: readonly string[]): Decision[] {
   const inForce = "step = ?1 AND undone_revision IS NULL";
-  // CROSS JOIN fixes the order of SQLite's loops, so that each step is a look-up in an index.
+  // CROSS JOIN fixes the order of SQLite's loops, so that each step is a look-up in an index. The records of one
+  // decision reach each other through its first, which keeps the work linear.
   const reached = `WITH RECURSIVE reached (record) AS (
       SELECT value FROM json_each(?2)
       UNION
       SELECT other.record FROM reached
         CROSS JOIN decision_records AS own USING (record)
         CROSS JOIN decisions ON decisions.number = own.number AND kind = 'same' AND ${inForce}
-        CROSS JOIN decision_records AS other ON other.number = own.number)
+        CROSS JOIN decision_records AS other ON other.number = own.number
+          AND other.position <= iif(own.position = 0, ${Number.MAX_SAFE_INTEGER}, 0))
     SELECT number FROM reached CROSS JOIN decision_records USING (record)`;
   const clauses = `WHERE ${inForce} AND kind <> 'pin' AND number IN (${reached}) ORDER BY number`;
   return selectDecisions(store, clauses, [step, JSON.stringify(records)]);

@@ -45,13 +45,14 @@ describe("what a decision does", () => {
     expect(await merged()).toEqual(["1 2 3"]);
   });
 
-  test("merge brings along every record of both entities", async () => {
-    const { project, rerun, idOf, merged } = await club(
-      [MARA, MARA, MARA, TEO, TEO, TEO].map((row, at) => `${at},${row},`),
-    );
-    await project.merge(await idOf("desk:0"), "desk:5");
+  test("merge brings along every record of both entities, even past a guard", async () => {
+    const rows = [`1,${MARA},`, `2,${MARA},L-2`, `3,${TEO},`, `4,${TEO},L-4`];
+    const { project, rerun, idOf, merged } = await club(rows);
+    await project.merge(await idOf("desk:1"), "desk:3");
+    expect(await failure(project.merge("desk:4", "desk:2"))).toMatchObject({ agrees: true });
+    expect(pluck((await failure(project.decide("different", "desk:2", "desk:4"))).chain, "number")).toEqual([1]);
     await rerun();
-    expect(await merged()).toEqual(["0 1 2 3 4 5"]);
+    expect(await merged()).toEqual(["1 2 3 4"]);
   });
 
   test("a pin beats the rule, and a later pin beats an earlier one", async () => {

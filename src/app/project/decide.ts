@@ -17,9 +17,6 @@ import type { DecisionStatus } from "./results.js";
 
 export type Claim = Pick<NewDecision, "kind" | "records" | "column">;
 
-/** The two sets of records that a claim is about. They are wider than its own records where it is about entities. */
-type Sides = readonly [readonly string[], readonly string[]];
-
 function stewardName(by?: string): string {
   if (by?.trim()) return by.trim();
   try {
@@ -39,31 +36,40 @@ function repeatError(earlier: Decision): DecisionConflictError {
   return new DecisionConflictError(`That is already on record, as ${describeDecision(earlier)}.`, [earlier], true);
 }
 
+function contradiction(graph: DecisionGraph<Decision>, { kind, records }: Claim): Decision[] {
+  const [first, ...others] = records;
+  if (kind === "different") return graph.joining([first], others);
+  const chain = graph.parting([first], others);
+  return chain.length > 0 ? chain : graph.parting(others, others);
+}
+
+/** An earlier decision that says all that the claim does. One that only follows from others is worth its own entry. */
+function repetition(graph: DecisionGraph<Decision>, { kind, records }: Claim): Decision | undefined {
+  const [first, ...others] = records;
+  const isCovered = (decision: Decision): boolean => records.every((record) => decision.records.includes(record));
+  const earlier = others.map((other) => graph.direct(first, other));
+  return earlier.every(Boolean) ? earlier[0] : earlier.find((each) => kind === "same" && each && isCovered(each));
+}
+
 /** Why the claim cannot be recorded beside the graph's decisions, if it cannot. */
-export function conflictOf(
-  graph: DecisionGraph<Decision>,
-  claim: Claim,
-  sides?: Sides,
-): DecisionConflictError | undefined {
-  const [first, ...others] = claim.records;
-  const [near, far] = sides ?? [[first], others];
-  const chain = claim.kind === "same" ? graph.parting(near, far) : graph.joining(near, far);
+export function conflictOf(graph: DecisionGraph<Decision>, claim: Claim): DecisionConflictError | undefined {
+  const chain = contradiction(graph, claim);
   if (chain.length > 0) {
     const remedy = chain.length > 1 ? "Undo one of them first." : "Undo it first.";
     const lines = chain.map((decision) => `  ${describeDecision(decision)}`);
     const message = [`Cannot record that ${statementOf(claim)}. It contradicts:`, ...lines, remedy].join("\n");
     return new DecisionConflictError(message, chain, false);
   }
-  const earlier = others.map((other) => graph.direct(first, other));
-  return earlier.every(Boolean) ? repeatError(earlier[0] as Decision) : undefined;
+  const earlier = repetition(graph, claim);
+  return earlier && repeatError(earlier);
 }
 
 /** Checks and writes under the database's write lock, so that of two stewards the second sees the first. */
-function record(run: ResolvedRun, claim: Claim, signature: Signature, sides?: Sides): DecisionStatus {
+function record(run: ResolvedRun, claim: Claim, signature: Signature): DecisionStatus {
   const { store, step } = run;
   return inTransaction(store, () => {
-    const graph = new DecisionGraph(decisionsAround(store, step, sides?.flat() ?? claim.records));
-    const conflict = conflictOf(graph, claim, sides);
+    const graph = new DecisionGraph(decisionsAround(store, step, claim.records));
+    const conflict = conflictOf(graph, claim);
     if (conflict) throw conflict;
     return { ...decisionWriter(store)(sign(run, claim, signature)), pending: true };
   });
@@ -93,22 +99,23 @@ export async function splitOff(run: ResolvedRun, name: string, signature: Signat
   return record(run, { kind: "different", records: namesOf([subject, ...others.map(requireKeyed)]) }, signature);
 }
 
-/** The record that stands for an entity in a decision. */
-function spokesman({ entityId, members, named }: FoundEntity): Member {
+function keyedMembers({ entityId, members }: FoundEntity): Member[] {
   if (members.length === 0) throw new NotFoundError(`${entityId} is retired: none of its records is left.`);
-  return requireKeyed([named, ...members].find((member) => member?.keyed) ?? members[0]);
+  const keyed = members.filter((member) => member.keyed);
+  return keyed.length > 0 ? keyed : members.map(requireKeyed);
 }
 
+/** It names every record, since a link between two would leave the rest to their scores and to the guards. */
 export async function mergeEntities(
   run: ResolvedRun,
   pair: readonly string[],
   signature: Signature,
 ): Promise<DecisionStatus> {
   const [left, right] = await Promise.all(pair.map((reference) => requireEntity(run, reference)));
-  const records = namesOf([left, right].map(spokesman));
+  const records = namesOf([left, right].flatMap(keyedMembers));
   if (left.entityId === right.entityId)
     throw new OnefoldError("usage", `They are already one entity, ${left.entityId}.`);
-  return record(run, { kind: "same", records }, signature, [namesOf(left.members), namesOf(right.members)]);
+  return record(run, { kind: "same", records }, signature);
 }
 
 export async function pinValue(

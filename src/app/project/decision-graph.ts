@@ -15,7 +15,7 @@ type Trail<V> = Map<string, Edge<V> | undefined>;
 function chainTo<V>(trail: Trail<V>, end: string): V[] {
   const chain: V[] = [];
   for (let back = trail.get(end); back; back = trail.get(back.to)) chain.push(back.verdict);
-  return chain.reverse();
+  return [...new Set(chain.reverse())];
 }
 
 /** Decisions as a graph, to find what they imply: `same` is transitive, and `different` parts whole groups. */

@@ -9,8 +9,6 @@ export interface FoundEntity {
   readonly entityId: string;
   readonly redirectedFrom?: string;
   readonly members: readonly Member[];
-  /** The record that the reference named, if it named one. */
-  readonly named?: Member;
 }
 
 /** Every change that mentions the id, oldest first. */
@@ -37,7 +35,7 @@ export async function requireEntity(run: ResolvedRun, reference: string): Promis
   const id = entityIdIn(reference);
   if (id === undefined) {
     const [named] = await requireMembers(run, [reference]);
-    return { entityId: named.entityId, members: await membersOf(run, [named.entityId]), named };
+    return { entityId: named.entityId, members: await membersOf(run, [named.entityId]) };
   }
   const entity = await followId(run, id);
   if (!entity) throw new NotFoundError(`${run.step} has never had an entity ${id}.`);

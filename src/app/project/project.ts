@@ -86,7 +86,7 @@ export interface Project {
   decide(kind: "same" | "different", left: string, right: string, options?: Signature): Promise<DecisionStatus>;
   /** One decision that the record is different from every other record of its entity. */
   split(record: string, options?: Signature): Promise<DecisionStatus>;
-  /** One decision that two entities, each given by id or by a record, are the same. */
+  /** One decision that all the records of two entities, each given by id or by a record, are the same. */
   merge(left: string, right: string, options?: Signature): Promise<DecisionStatus>;
   /** Makes the record the source of this column's golden value. */
   pin(record: string, column: string, options?: Signature): Promise<DecisionStatus>;
