@@ -4,7 +4,6 @@ import type { Column } from "../../../../src/core/table.js";
 import { formatCount, formatShare, listed } from "../../../../src/core/words.js";
 import type { Manifest } from "../../../../src/store/run-folder.js";
 import { Card, type Figure, Figures } from "../../ui/card.js";
-import { capitalised } from "../../ui/format.js";
 import { Badge, Notice } from "../../ui/notice.js";
 import { Table, type TableColumn } from "../../ui/table.js";
 import { type Tab, Tabs } from "../../ui/tabs.js";
@@ -121,9 +120,7 @@ export function NodePanel(props: Props): ReactNode {
     >
       {(error || !figures) && (
         <div className="padded">
-          <Notice tone={error ? "bad" : "plain"}>
-            {capitalised(error ?? "the run stopped before it reached this table.")}
-          </Notice>
+          <Notice tone={error ? "bad" : "plain"}>{error ?? "The run stopped before it reached this table."}</Notice>
         </div>
       )}
       {ledger.length > 1 && <Figures figures={ledger} />}

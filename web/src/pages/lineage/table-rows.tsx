@@ -13,9 +13,11 @@ import { Value } from "../../ui/value.js";
 
 const PAGE_SIZE = 10;
 const NUMBERS = ["integer", "decimal", "float"];
+/** The columns of rejects and violations that must be read whole. */
+const WRAPPED = ["reason", "rule", "raw"];
 
 function tableColumn({ name, type }: Column): TableColumn<Row> {
-  if (name === "reason") return { title: name, kind: "prose", cell: (row) => <Value value={row[name]} /> };
+  if (WRAPPED.includes(name)) return { title: name, kind: "prose", cell: (row) => <Value value={row[name]} /> };
   return {
     title: name,
     kind: NUMBERS.includes(type) ? "number" : undefined,

@@ -37,6 +37,7 @@ function groupsOf(columns: readonly string[], evidence: readonly Evidence[]): Gr
 /** Two records side by side, with the evidence beside each field. Columns that neither has are left out. */
 export function Comparison({ pair, step }: { readonly pair: ReviewPair; readonly step: StepOverview }): ReactNode {
   const { evidence, score } = pair.explanation;
+  const [alone, overall] = [score, pair.score].map(formatShare);
   const values = { left: pair.left.record.values, right: pair.right.record.values };
   const filled = columnsOf(step).filter((column) => values.left[column] || values.right[column]);
   const scale = scaleOf(evidence);
@@ -99,7 +100,8 @@ export function Comparison({ pair, step }: { readonly pair: ReviewPair; readonly
       <tfoot>
         <tr>
           <td colSpan={3} className="muted small">
-            Taken alone, these two records add up to a {formatShare(score)} match.
+            Taken alone, these two records add up to a {alone} match.
+            {overall !== alone && ` With the other records in view, it is ${overall}.`}
           </td>
           <td className="evidence">
             {evidence

@@ -1,5 +1,5 @@
 import { Equal, EqualNot, Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import type { ReviewPair, ReviewSide, StepOverview } from "../../../../src/app/project/results.js";
 import { formatShare, plural } from "../../../../src/core/words.js";
@@ -117,6 +117,8 @@ function Answers({ pair, queue }: Omit<Props, "step">): ReactNode {
 export function PairView({ pair, queue, step }: Props): ReactNode {
   const { left, right, score, reason } = pair;
   const names = [left, right].map(({ record }) => titleOf(record.values, step));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new pair is read from its top
+  useEffect(() => void scrollTo(0, 0), [pair]);
   return (
     <div className="stack">
       <Card
