@@ -135,12 +135,17 @@ describe("columns", () => {
 
   test.each([
     ["keeps", { n: 7 }, "7"],
+    ["has a date that is not ISO in", { n: 7, on: "25.12.2026" }, "7"],
     ["changes", { n: 0.5, late: true }, "0.5"],
   ])("a large file whose last record %s its columns is whole and in order", async (_, last, value) => {
     const pad = "x".repeat(1000);
-    const lines = Array.from({ length: 36_000 }, (_, n) => `{"n":${n + 1},"pad":"${pad}"}\n`).join("");
+    const lines = Array.from({ length: 36_000 }, (_, n) => `{"n":${n + 1},"on":"2026-03-01","pad":"${pad}"}\n`).join(
+      "",
+    );
     const { rows } = await makeProject({ "a.jsonl": lines + JSON.stringify(last) }).runObject({
-      sources: { t: { file: "a.jsonl", select: { n: "CAST(n AS VARCHAR)", placed: "n = _row" } } },
+      sources: {
+        t: { file: "a.jsonl", columns: { on: "date" }, select: { n: "CAST(n AS VARCHAR)", placed: "n = _row" } },
+      },
       outputs: [{ from: "t", rows: true }],
     });
     expect(rows.t.pop().n).toBe(value);
@@ -148,6 +153,18 @@ describe("columns", () => {
       36_000,
       true,
     ]);
+  });
+
+  test("declared dates read the same whether or not all of them are ISO", async () => {
+    const columns = { on: "date", at: "timestamptz" };
+    const iso = { on: "2026-03-01", at: "2026-03-01T01:00:00.5+02:00" };
+    const expected = { on: "2026-03-01", at: "2026-02-28T23:00:00.5Z" };
+    expect((await read("a.json", [iso], { columns })).rows).toEqual([expected]);
+    const { rows, rejects } = await read("a.json", [iso, { on: "" }, { at: "2026-02-30T01:00:00Z" }], {
+      columns,
+      maxRejects: 1,
+    });
+    expect([rows, pluck(rejects, "_row")]).toEqual([[expected, { on: null, at: null }], [3]]);
   });
 
   test("keys that collide lose nothing, whatever their order", async () => {

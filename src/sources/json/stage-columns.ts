@@ -1,6 +1,7 @@
 import { type Column, foldName, uniqueNames } from "../../core/table.js";
 import { duckdbDialect } from "../../engines/duckdb/dialect.js";
 import type { Declaration } from "../../tables/columns/declarations.js";
+import { plainCast } from "../file/delimited/plain-casts.js";
 import { type Field, Kind } from "./field.js";
 import { numberType } from "./number-shape.js";
 import type { Namesakes, RecordStage } from "./record-stage.js";
@@ -61,5 +62,17 @@ export function stageColumns(stage: RecordStage, declarations: readonly Declarat
     const type = typeOf(fields, texts.has(foldName(name)));
     const column = { name, ...type };
     return { column, value: decoded(fields, type), namesakes: stage.namesakes[fields[0].slot] };
+  });
+}
+
+/** A column declared as a date or time is cast as it loads, which saves a copy of the table if it is all ISO. */
+export function withPlainDates(columns: readonly StagedColumn[], declarations: readonly Declaration[]): StagedColumn[] {
+  return columns.map((staged, position) => {
+    const [declared, ...others] = declarations.filter(({ from }) => foldName(from) === foldName(staged.column.name));
+    const { type = "text", format, nulls } = declared ?? {};
+    if (staged.column.type !== "text" || !/^(date|time)/.test(type) || others.length > 0 || format || nulls)
+      return staged;
+    const column = { name: staged.column.name, type };
+    return { ...staged, column, value: plainCast(staged.value, column, position) };
   });
 }

@@ -8,8 +8,9 @@ import type { Stored } from "../../engines/engine.js";
 import { declarationsOf } from "../../tables/columns/declarations.js";
 import type { RunContext } from "../../tables/context.js";
 import { nullColumn } from "../../tables/rejects.js";
+import { NotPlainError } from "../file/delimited/plain-casts.js";
 import { RecordStage } from "./record-stage.js";
-import { type StagedColumn, stageColumns } from "./stage-columns.js";
+import { type StagedColumn, stageColumns, withPlainDates } from "./stage-columns.js";
 
 /** Where a staged record came from. They borrow reserved names, so that no column can have them. */
 export const PART = "_file";
@@ -33,8 +34,9 @@ export class StageLoader {
   readonly stage: RecordStage;
   readonly #local: LocalEngine;
   readonly #segments: string[] = [];
-  /** The select list that the segments so far were loaded with, and their table. */
-  #early?: { readonly list: string; table: Promise<Stored> };
+  /** The select list that the segments so far were loaded with, and their table after the first and after the last. */
+  #early?: { readonly list: string; readonly created: Promise<Stored>; readonly table: Promise<Stored> };
+  #castsDates: boolean;
 
   constructor(
     readonly node: PlanNode,
@@ -43,10 +45,14 @@ export class StageLoader {
   ) {
     this.stage = new RecordStage(scratch, options);
     this.#local = local;
+    // A step may rename the columns first, and an incremental source needs its cursor as it is spelt.
+    this.#castsDates = node.role === "source" && !node.spec.incremental;
   }
 
   columns(): StagedColumn[] {
-    return stageColumns(this.stage, declarationsOf(this.node.spec));
+    const declarations = declarationsOf(this.node.spec);
+    const columns = stageColumns(this.stage, declarations);
+    return this.#castsDates ? withPlainDates(columns, declarations) : columns;
   }
 
   /** Starts loading what has been staged, if there is enough of it. */
@@ -58,29 +64,48 @@ export class StageLoader {
     const table = this.#early ? this.#append(this.#early.table, sql) : this.#local.store(sql);
     // A failure surfaces in `load`, unless the scan has failed first.
     table.catch(() => {});
-    this.#early = { list, table };
+    this.#early = { list, created: this.#early?.created ?? table, table };
   }
 
   /** The records in order, beside `PART`, `ROW` and `ORDER`. */
   async load(): Promise<Loaded> {
-    const staged = this.columns();
-    const declared = this.stage.rows === 0 ? this.#declaredColumns() : [];
-    const list = [selectList(staged), ...declared.map((column) => nullColumn(column, this.#local.dialect))].join(", ");
-    const last = this.#cutSegment();
-    const early = this.#early;
-    if (early && early.list !== list) await this.#local.release(await early.table);
-    const stored = await (early?.list === list
-      ? this.#append(early.table, this.#select(list, [last]))
-      : this.#local.store(this.#select(list, this.#segments)));
+    this.#cutSegment();
+    const loaded = await this.#loadRest().catch((error) => {
+      if (!NotPlainError.from(error)) throw error;
+      this.#castsDates = false;
+      return this.#loadRest();
+    });
     for (const path of this.#segments) rmSync(path);
-    const columns = [...staged.map(({ column }) => column), ...declared];
-    return { ...stored, relation: `(SELECT *, rowid AS ${ORDER} FROM ${stored.relation})`, columns };
+    return loaded;
   }
 
   /** A relation with `PART`, `ROW`, `reason` and `raw`. */
   rejects(): string {
     const from = this.#scan([this.stage.rejectLines.cut()], ["reason", "raw"]);
     return `(SELECT ${PART}, ${ROW}, json_extract_string(reason, '$') AS reason, CAST(raw AS JSON) AS raw FROM ${from})`;
+  }
+
+  async #loadRest(): Promise<Loaded> {
+    const staged = this.columns();
+    const declared = this.stage.rows === 0 ? this.#declaredColumns() : [];
+    const list = [selectList(staged), ...declared.map((column) => nullColumn(column, this.#local.dialect))].join(", ");
+    const early = this.#early;
+    if (early && early.list !== list) await this.#dropEarly();
+    const stored = await (early?.list === list
+      ? this.#append(early.table, this.#select(list, this.#segments.slice(-1)))
+      : this.#local.store(this.#select(list, this.#segments)));
+    const columns = [...staged.map(({ column }) => column), ...declared];
+    return { ...stored, relation: `(SELECT *, rowid AS ${ORDER} FROM ${stored.relation})`, columns };
+  }
+
+  async #dropEarly(): Promise<void> {
+    const early = this.#early;
+    this.#early = undefined;
+    await early?.table.catch(() => {});
+    await early?.created.then(
+      (stored) => this.#local.release(stored),
+      () => {},
+    );
   }
 
   /** With no records to show them, the columns are those that the pipeline declares. */

@@ -15,6 +15,7 @@ const PLAIN_SPELLINGS: Partial<Record<ColumnType, RegExp>> = {
   boolean: /^(true|false|True|False|TRUE|FALSE|t|f|1|0)$/,
   date: /^[12]\d{3}-\d\d-\d\d$/,
   timestamp: /^[12]\d{3}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?$/,
+  timestamptz: /^[12]\d{3}-\d\d-\d\dT([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?(Z|[-+](0\d|1[0-4]):[0-5]\d)$/,
 };
 
 /** A value of the column at `position` turned out not to be in the plain spelling. */
