@@ -117,7 +117,7 @@ function Answers({ pair, queue }: Omit<Props, "step">): ReactNode {
 export function PairView({ pair, queue, step }: Props): ReactNode {
   const { left, right, score, reason } = pair;
   const names = [left, right].map(({ record }) => titleOf(record.values, step));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each new pair is read from its top
+  // Each new pair is read from its top.
   useEffect(() => void scrollTo(0, 0), [pair]);
   return (
     <div className="stack">
