@@ -140,7 +140,7 @@ export class GroupClusterer {
     if (rule >= 0) return false;
     if (weight[edge] === Number.POSITIVE_INFINITY) return this.link(edge, a, b, EXACT, 1);
     if (!isClique && !this.isUnanimous(order, at, strongEnd, a, b)) {
-      if (!this.weigh(edge, a, b)) return false;
+      if (weight[edge] < this.mergeWeight + this.stake(a, b) || !this.weigh(edge, a, b)) return false;
       const lift = weight[edge] - this.input.edges.ownWeight[edge];
       if (
         this.pooling.pooled + lift < (this.scorer.isLearned ? 0 : this.reviewWeight) ||
@@ -168,9 +168,16 @@ export class GroupClusterer {
     const pooled = this.pooling.pooled + Math.min(0, weight[edge] - ownWeight[edge]);
     return (
       pooled >= this.mergeWeight &&
+      Math.max(pooled, weight[edge]) >= this.mergeWeight + this.stake(a, b) &&
       this.pooling.mean >= LEAST_POOLED_MEAN &&
       this.link(edge, a, b, FUZZY, probabilityOf(pooled))
     );
+  }
+
+  /** The extra bits that joining two clusters takes: among many pairs of records, some will be alike by chance. */
+  private stake(a: number, b: number): number {
+    const { sizes } = this.input.forest;
+    return this.scorer.isLearned ? Math.log2(Math.min(sizes[a], sizes[b])) : 0;
   }
 
   /** Weighs two clusters, unless that was done when they were nearly as they are now. */

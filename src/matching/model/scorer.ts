@@ -23,7 +23,7 @@ export class Scorer {
     this.comparer = new Comparer(model, records);
     const states = new States(model.layout);
     this.likelihood = new Likelihood(model.weights, states);
-    this.screen = new Screen(model.weights, states, this.comparer);
+    this.screen = new Screen(model, states, this.comparer);
     this.similarities = new Float64Array(model.layout.comparisons.length);
     this.isLearned = model.settings.scoring === "learned";
   }

@@ -1,6 +1,6 @@
 import { type Comparer, UNGRADED } from "../compare/comparer.js";
 import { MISSING } from "../compare/scale.js";
-import type { Weights } from "./model.js";
+import type { Model } from "./model.js";
 import { NO_PARENT, type States } from "./states.js";
 
 /**
@@ -18,7 +18,7 @@ export class Screen {
   private readonly prior: number;
 
   constructor(
-    weights: Weights,
+    { weights, statistics }: Model,
     states: States,
     private readonly comparer: Comparer,
   ) {
@@ -27,9 +27,14 @@ export class Screen {
     this.prior = weights.prior;
     this.firsts = Int32Array.from(weights.parents, (_, index) => states.first(index, NO_PARENT));
     this.leastRatio = Float64Array.from(weights.parents, (parents) => Number(parents.length > 0));
-    this.unequal = Float64Array.from(this.firsts, (first, index) =>
-      Math.max(this.leastRatio[index], (1 - this.m[first]) / Math.max(0.01, 1 - this.u[first])),
-    );
+    this.unequal = Float64Array.from(this.firsts, (first, index) => {
+      // The pair may have been found by a word of these very values, so they are given the benefit of the doubt.
+      if (statistics[index].pieces)
+        return Math.max(
+          ...states.scales[index].levels.map((_, level) => this.m[first + level] / this.u[first + level]),
+        );
+      return Math.max(this.leastRatio[index], (1 - this.m[first]) / Math.max(0.01, 1 - this.u[first]));
+    });
   }
 
   /** Whether the pair was compared in full, its odds never having fallen below `leastOdds`. */
