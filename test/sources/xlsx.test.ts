@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { csv, failure, pluck } from "../support/project.js";
+import { csv, failure, makeProject, pluck } from "../support/project.js";
 import { readCsv, readSource } from "../support/read-source.js";
 import { workbook, workbookParts, zip } from "../support/workbook.js";
 
@@ -171,6 +171,13 @@ describe("the sheet", () => {
     expect(await chosen({ sheet: 2 }, ["Old"])).toBe("north");
     expect(await chosen({ columns: { north: "text" } })).toBe("north");
     expect(await chosen({}, ["Old", "North"])).toBe("south");
+  });
+
+  test("is chosen on the command line, as a JSON file's records are", async () => {
+    const json = { old: [{ id: "z" }], list: [{ id: "a", n: 1 }] };
+    const project = makeProject({ "a.xlsx": await workbook(BOOK), "b.json": json });
+    const { stdout } = await project.cli("join a.xlsx b.json --key id --sheet 3 --records list".split(" "));
+    expect(stdout).toBe(csv("id,north,n", "a,north,1"));
   });
 
   test("is never guessed at", async () => {
