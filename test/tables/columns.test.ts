@@ -82,7 +82,14 @@ describe("numbers", () => {
   });
 
   test("as floats", () =>
-    expectColumn("float", { "0.1": 0.1, "1.5E+20": 1.5e20, "(2)": -2, "1e999": no(/not a number/), NaN: no(/nulls/) }));
+    expectColumn("float", {
+      "0.1": 0.1,
+      "1.5E+20": 1.5e20,
+      "(2)": -2,
+      "-inf": "-Infinity",
+      "1e999": no(/not a number/),
+      NaN: no(/nulls/),
+    }));
 
   test("that the column cannot settle ask for a format, which settles them", async () => {
     expect(await doubt("decimal", ["1,234", "80"])).toMatch(/"1,234".*format/);

@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { basename, isAbsolute, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, resolve, sep } from "node:path";
 import { OnefoldError, UnreachableError } from "../../core/errors.js";
 import type { DataFile } from "./format.js";
 
@@ -17,6 +17,12 @@ function inNaturalOrder(names: readonly string[]): string[] {
   return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ name }) => name);
 }
 
+/** The longest start of the pattern that is a folder as it stands, with its last separator. */
+function existingBase(pattern: string, folder: string): string {
+  const bases = [...pattern.matchAll(sep === "/" ? /\//g : /[\\/]/g)].map(({ index }) => pattern.slice(0, index + 1));
+  return bases.findLast((base) => existsSync(resolve(folder, base))) ?? "";
+}
+
 async function namesOf(pattern: string, folder: string): Promise<string[]> {
   const found = statSync(resolve(folder, pattern), { throwIfNoEntry: false });
   if (found?.isDirectory()) {
@@ -32,8 +38,11 @@ async function namesOf(pattern: string, folder: string): Promise<string[]> {
     throw new UnreachableError(`${pattern} does not exist (looked for ${resolve(folder, pattern)}).`);
 
   const { glob } = await import("tinyglobby");
-  const matches = await glob(pattern, { cwd: folder, absolute: isAbsolute(pattern), expandDirectories: false });
-  const names = matches.filter((name) => !NOT_DATA.test(basename(name)));
+  const base = existingBase(pattern, folder);
+  // Brackets in a file's name, as in "copy (2)", are only brackets.
+  const rest = pattern.slice(base.length).replaceAll(sep, "/").replace(/[()]/g, "\\$&");
+  const matches = await glob(rest, { cwd: resolve(folder, base), expandDirectories: false });
+  const names = matches.filter((name) => !NOT_DATA.test(basename(name))).map((name) => base + name);
   if (names.length === 0) throw new UnreachableError(`No file matches ${pattern} in ${folder}.`);
   return inNaturalOrder(names);
 }

@@ -13,7 +13,7 @@ import {
 } from "./date-layouts.js";
 import type { Declaration } from "./declarations.js";
 import { COUNTERS, type Counter, ISO, isoOfCount, isoOfParts, partsOfText } from "./iso-text.js";
-import type { Reading, Step, TextReaderMaker } from "./reading.js";
+import { precisionWarning, type Reading, type Step, type TextReaderMaker } from "./reading.js";
 
 /** The spellings that one column is read with. */
 interface Spellings {
@@ -119,7 +119,7 @@ export const readDates: TextReaderMaker = (declaration, input, dialect) => {
     settle(census): Reading {
       const fine = Object.values(census).find((seen) => seen?.most[0]);
       const dropsTime = /h|unix|serial/i.test(declaration.format ?? "");
-      const message = `${name} has times finer than a microsecond. The digits beyond it are dropped.`;
+
       return {
         steps: [
           ...stepsOf(given ?? spellingsOfColumn(census, declaration), dialect),
@@ -141,7 +141,7 @@ export const readDates: TextReaderMaker = (declaration, input, dialect) => {
             "names its time zone by an abbreviation, which could mean several. Use an offset such as -05:00",
           ],
         ],
-        warning: fine && { code: "precision", message, count: 1, samples: [] },
+        warning: fine && precisionWarning(name),
       };
     },
   };

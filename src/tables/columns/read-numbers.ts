@@ -97,7 +97,9 @@ export const readNumbers: TextReaderMaker = (declaration, input, dialect) => {
         return `CASE WHEN ${dialect.matches(number, `^-?\\d+(\\${mark}\\d+)?$`)} THEN ${mark === "." ? number : `replace(${number}, ',', '.')`}
           WHEN ${dialect.matches(number, numberPattern(mark))} THEN replace(${ungrouped}, ',', '.') END`;
       };
-      const finite: Step = (number) => `CASE WHEN abs(${number}) < CAST('Infinity' AS DOUBLE) THEN ${number} END`;
+      // Only a value that says so is infinite, and not one that is merely too large.
+      const finite: Step = (number, text) => `CASE WHEN abs(${number}) < CAST('Infinity' AS DOUBLE) THEN ${number}
+        WHEN ${dialect.matches(text, "(?i)^[-+]?inf(inity)?$")} THEN TRY_CAST(${text} AS DOUBLE) END`;
       const casts: Step[] =
         type === "float" ? [(number) => `TRY_CAST(${number} AS DOUBLE)`, finite] : [exactly({ type, scale }, dialect)];
       const tooLong = `^[^.,]*([.,]\\d{3})*\\${mark}\\d{${scale}}\\d*[1-9]\\d*$`;

@@ -27,3 +27,8 @@ export interface TextReader {
 }
 
 export type TextReaderMaker = (declaration: Declaration, input: Column, dialect: Dialect) => TextReader;
+
+export function precisionWarning(column: string): Omit<Finding, "table"> {
+  const message = `${column} has times finer than a microsecond. The digits beyond it are dropped.`;
+  return { code: "precision", message, count: 1, samples: [] };
+}
