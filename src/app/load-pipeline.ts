@@ -5,6 +5,8 @@ import { escapeTemplate } from "../core/pipeline/interpolate.js";
 import { parsePipelineYaml } from "../core/pipeline/parse-yaml.js";
 import type { Pipeline } from "../core/pipeline/schema.js";
 
+import { encodingOf, strictDecoder } from "../sources/file/decoder.js";
+
 export const DEFAULT_PIPELINE_FILE = "onefold.yaml";
 
 async function readText(file: string): Promise<string> {
@@ -15,11 +17,12 @@ async function readText(file: string): Promise<string> {
       `The pipeline file ${file} ${cause}. Name another, or write one with onefold init.`,
     );
   });
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
+  const decode = await strictDecoder(encodingOf(bytes));
+  const text = decode(bytes);
+  if (text === undefined || decode() === undefined || text.includes("\0")) {
     throw new OnefoldError("usage", `${file} is not UTF-8 text. Save it as UTF-8.`);
   }
+  return text;
 }
 
 /** Reads and checks a pipeline file. The result has its `name`, `folder` and `state` filled in. */

@@ -180,6 +180,8 @@ describe("below the table", () => {
     ["Total sales,,19.75"],
     ["Total,,19.75", "", "Exported on 3 May"],
     ["(3 rows)"],
+    ["```"],
+    ["All figures are before tax"],
   ])("%j is a reject, and is in no sum", async (...footer) => {
     const { rows, rejects, figures } = await readCsv(csv(...table, ...footer), settings);
     expect(rows).toHaveLength(3);
@@ -192,11 +194,16 @@ describe("below the table", () => {
     expect((await readCsv(csv(...table, last), settings)).rows).toHaveLength(4);
   });
 
-  test("a subtotal is found between rows, and footer: false keeps it", async () => {
+  test("a subtotal is found between rows, and allRowsAreData: true keeps it", async () => {
     const content = csv(...table, "Subtotal,,19.75", ...Array(9).fill("West,d,1.00"));
     expect(pluck((await readCsv(content, settings)).rejects, "_row")).toEqual([4]);
-    expect((await readCsv(content, { ...settings, footer: false })).rows).toHaveLength(13);
+    expect((await readCsv(content, { ...settings, allRowsAreData: true })).rows).toHaveLength(13);
   });
+});
+
+test("a row of units under the header is a reject", async () => {
+  const { rows, rejects } = await readCsv(csv("part,weight,price", ",(kg),€", "nut,0.2,4"), { maxRejects: 1 });
+  expect([rows.length, rejects[0].reason]).toEqual([1, expect.stringContaining("a row of units")]);
 });
 
 describe("an encoding", () => {

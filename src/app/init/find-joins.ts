@@ -5,7 +5,7 @@ import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { countAll } from "../../engines/engine.js";
 import { comparedKey, keyRuleFor } from "../../steps/join/key-rules.js";
 import { isIdName } from "./guess-type.js";
-import type { JoinProposal } from "./profile.js";
+import { type JoinProposal, shapeOf } from "./profile.js";
 import type { Profiled } from "./profile-file.js";
 
 const LEAST_MATCH_RATE = 0.5;
@@ -89,7 +89,7 @@ async function joinsTo(
   right: Side,
   files: readonly Profiled[],
 ): Promise<(JoinProposal & { named: boolean })[]> {
-  const others = files.filter((file) => file !== right.of);
+  const others = files.filter(({ profile }) => shapeOf(profile) !== shapeOf(right.of.profile));
   const lefts = others
     .flatMap((file) => file.table.columns.map(({ name }) => sideOf(file, name)))
     .filter((left) => mayRefer(left, right));

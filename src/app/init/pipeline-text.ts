@@ -1,9 +1,9 @@
 import { stringify } from "yaml";
 import { escapeTemplate } from "../../core/pipeline/interpolate.js";
 import { quoteName } from "../../core/sql.js";
-import { foldName, uniqueNames } from "../../core/table.js";
+import {  uniqueNames } from "../../core/table.js";
 import { formatShare, listed, plural, quoted } from "../../core/words.js";
-import type { ColumnProfile, EntityProposal, FileProfile, JoinProposal, Profile } from "./profile.js";
+import { type ColumnProfile, type EntityProposal, type FileProfile, type JoinProposal, type Profile, shapeOf } from "./profile.js";
 
 export interface Surroundings {
   readonly name: string;
@@ -126,11 +126,7 @@ function stepsOf(profile: Profile): Step[] {
     latest.set(join.left, name);
   }
   const unused = files.filter(({ name }) => !steps.some(({ inputs }) => inputs.includes(name)));
-  const shapeOf = ({ columns }: FileProfile): string =>
-    columns
-      .map(({ name }) => foldName(name))
-      .sort()
-      .join("\n");
+  
   for (const shape of new Set(unused.map(shapeOf))) {
     const inputs = unused.filter((file) => shapeOf(file) === shape).map(({ name }) => name);
     if (inputs.length > 1)
@@ -147,7 +143,7 @@ function stepsOf(profile: Profile): Step[] {
 /** A commented pipeline file that runs as it stands. */
 export function pipelineText(profile: Profile, { name, schema, outputFolder }: Surroundings): string {
   const steps = stepsOf(profile);
-  const tables = [...profile.files, ...steps].map((each) => each.name);
+  const tables = [...profile.files.filter(({ columns }) => columns.length > 0), ...steps].map((each) => each.name);
   const written = [
     ...tables.filter((table) => !steps.some(({ inputs }) => inputs.includes(table))),
     ...steps.flatMap((step) => (step.part ? [`${step.name}.${step.part}`] : [])),
@@ -172,10 +168,12 @@ export function pipelineText(profile: Profile, { name, schema, outputFolder }: S
           steps.flatMap((step) => [comment(step.comment), ...block(step.name, step.lines)]),
         )
       : [],
-    block(
-      "outputs",
-      written.map((from) => `- ${stringify({ from, file: `${outputFolder}/${from}.csv` }, ONE_LINE).trim()}`),
-    ),
+    written.length === 0
+      ? []
+      : block(
+          "outputs",
+          written.map((from) => `- ${stringify({ from, file: `${outputFolder}/${from}.csv` }, ONE_LINE).trim()}`),
+        ),
   ];
   return `${sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
 }

@@ -1,6 +1,6 @@
 import type { Field } from "../../core/field-kinds.js";
 import type { KeyRuleName } from "../../core/join-names.js";
-import type { ColumnType } from "../../core/table.js";
+import { type ColumnType, foldName } from "../../core/table.js";
 
 export interface ColumnProfile {
   readonly name: string;
@@ -62,4 +62,9 @@ export interface Profile {
   readonly files: readonly FileProfile[];
   readonly joins: readonly JoinProposal[];
   readonly entities?: EntityProposal;
+}
+
+/** Equal for files with the same columns, which are parts of one table. */
+export function shapeOf({ columns }: FileProfile): string {
+  return columns.map(({ name }) => foldName(name)).sort().join("\n");
 }

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
+import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { OnefoldError } from "../errors.js";
 import type { Pipeline } from "./schema.js";
 import { type KeyPath, validatePipeline } from "./validate.js";
@@ -20,24 +20,52 @@ function offsetOf(root: Node | null, path: KeyPath): number {
   return offset;
 }
 
+/** What people write that YAML reads otherwise, by the look of the line. The line itself may hold a password. */
+const LIKELY_CAUSES: readonly (readonly [RegExp, string])[] = [
+  [/^\s*```/, "Remove the line of backticks"],
+  [/^[^#"']*\u00a0/, "The line has a no-break space, as pasted text does. Type a plain space there"],
+  [/\$\{|\{date\}/, "Put quotes around a value that holds ${NAME} or {date}"],
+  [/"[^"]*\\/, "Write a path with / or in single quotes, as \\ is an escape in double ones"],
+  [/[:,[-] +[*,%@`!&]|:.*: /, "Put quotes around a value that starts with a sign or holds a colon"],
+];
+
+function remedyFor(line: string): string {
+  const cause = LIKELY_CAUSES.find(([look]) => look.test(line))?.[1];
+  return cause ? ` ${cause}.` : "";
+}
+
 /** Reads a pipeline's text. `file` is how messages name it. */
-export function parsePipelineYaml(text: string, file: string): Pipeline {
+export function parsePipelineYaml(written: string, file: string): Pipeline {
+  const text = written.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset: number): string => `${file}, line ${lineCounter.linePos(offset).line}: `;
+  const refuse = (offset: number, fault: string): never => {
+    const line = text.split("\n")[lineCounter.linePos(offset).line - 1] ?? "";
+    throw new OnefoldError("usage", `${lineAt(offset)}${fault}.${remedyFor(line)}`);
+  };
 
-  const [error] = document.errors;
-  if (error) {
-    const line = text.split("\n")[lineCounter.linePos(error.pos[0]).line - 1] ?? "";
-    const remedy = /\$\{|\{date\}/.test(line) ? ". Put quotes around a value that holds ${NAME} or {date}" : "";
-    throw new OnefoldError("usage", `${lineAt(error.pos[0])}${error.message}${remedy}.`);
-  }
+  // A tag that is not known is only a warning to the parser, which then drops the start of a value such as `!x y`.
+  const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  if (error) refuse(error.pos[0], error.message);
 
-  // As numbers, 01234 and 9007199254740993 would lose digits, so they stay as written.
   visit(document, {
-    Scalar(_key, node): void {
-      if (typeof node.value === "number" && node.source !== String(node.value)) node.value = node.source;
+    Alias(_key, node): void {
+      if (!node.resolve(document))
+        refuse(node.range?.[0] ?? 0, "A value that starts with * refers to an anchor, and there is no such one");
+    },
+    Scalar(key, node, ancestors): void {
+      // As numbers, 01234 and 9007199254740993 would lose digits, so they stay as written.
+      const losesDigits = typeof node.value === "number" && node.source !== String(node.value);
+      // So do a column called NULL or TRUE, and those words under nulls.
+      const isWord = key === "key" || (isSeq(ancestors.at(-1)) && ancestors.some(isNullsPair));
+      if (losesDigits || (isWord && node.source && (node.value === null || typeof node.value === "boolean")))
+        node.value = node.source;
     },
   });
   return validatePipeline(document.toJS(), (path) => lineAt(offsetOf(document.contents, path)));
+}
+
+function isNullsPair(node: unknown): boolean {
+  return isPair(node) && isScalar(node.key) && node.key.value === "nulls";
 }

@@ -32,7 +32,7 @@ export const sourceSchema = z
       .min(0)
       .optional()
       .describe("The line or row that holds the column names, from 1. 0 if none does."),
-    footer: z.literal(false).optional().describe("Read rows that look like totals or closing notes as data."),
+    allRowsAreData: z.boolean().optional().describe("Keep rows that look like totals, units or closing notes."),
     sheet: z.union([name, z.int().min(1)]).optional(),
     records: name.optional().describe("The dotted path to the array of records in a JSON file."),
     day: name.optional().describe("Keep only rows whose value in this column falls on the business day."),

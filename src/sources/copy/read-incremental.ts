@@ -93,7 +93,8 @@ export async function readIncremental(
   const incremental = node.spec.incremental as Incremental;
   const began = new Date();
   const { raw, fetched } = await fetchWhole(read, node, context, copy);
-  const produced = await typeRows(raw, node, context);
+  // The raw rows are still needed, for the watermark and the copy.
+  const produced = await typeRows({ ...raw, releasable: [] }, node, context);
   let watermark: string | undefined;
   if (produced.table.rows > 0) {
     watermark = await watermarkOf(

@@ -1,4 +1,5 @@
 import type { SourceNode } from "../../core/graph.js";
+import type { Stored } from "../../engines/engine.js";
 import type { RunContext } from "../../tables/context.js";
 import type { RawTable } from "../source.js";
 
@@ -13,6 +14,8 @@ export interface DataFile {
 export interface FileRows extends RawTable {
   /** The files' names, for reports of drift. */
   readonly files: readonly string[];
+  /** What holds the table's rows, if none of the rejects reads it. */
+  readonly stored?: Stored;
 }
 
 /** Reads files of one format. The results are stacked by column name, in the order given. */

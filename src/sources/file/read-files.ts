@@ -46,5 +46,6 @@ export const readFiles: SourceReader = async (node, context) => {
     table,
     read: parts.reduce((sum, { read }) => sum + read, 0),
     rejects: parts.flatMap(({ rejects }) => rejects),
+    releasable: parts.flatMap(({ stored }) => stored ?? []),
   };
 };

@@ -12,6 +12,8 @@ import { settleColumns } from "./settle-columns.js";
 export interface Typed {
   readonly table: Table;
   readonly rejects: readonly Rejects[];
+  /** Neither the table nor its rejects read the input any more. */
+  readonly isCopy?: boolean;
 }
 
 /** Record names outlive their key's columns, but a column of another type is no longer that key. */
@@ -40,7 +42,7 @@ export async function applyColumns(
   const table = { ...input, columns: settled.map(({ column }) => column), records: followKey(input, bindings) };
   if (settled.some(({ reading }) => reading)) {
     const { rejects, ...rows } = await convertRows(engine, input, settled);
-    return { table: { ...table, ...rows }, rejects };
+    return { table: { ...table, ...rows }, rejects, isCopy: true };
   }
   const list = settled.map(({ column, sql }) => `${sql} AS ${quoteName(column.name)}`);
   return {

@@ -11,7 +11,7 @@ import { NotPlainError, withPlainTypes } from "./plain-casts.js";
 import type { StoredRows, Target } from "./store-cells.js";
 import { storeDirectly } from "./store-directly.js";
 import { storeTidied } from "./store-tidied.js";
-import { setAsideTotals } from "./totals-rows.js";
+import { setAsideStrayRows } from "./stray-rows.js";
 
 /** Among several files, one is worth a query of its own from this size, and only so many get one. */
 const SMALLEST_DIRECT_BYTES = 2 ** 18;
@@ -88,7 +88,7 @@ async function storeTyped(layouts: readonly Layout[], texts: readonly Column[], 
       return parts;
     } catch (error) {
       if (!(error instanceof NotPlainError)) throw error;
-      for (const { table } of parts) await target.context.local.release(table);
+      for (const { stored } of parts) await target.context.local.release(stored);
       columns = columns === target.columns ? columns.with(error.position, texts[error.position]) : texts;
     }
   }
@@ -97,8 +97,9 @@ async function storeTyped(layouts: readonly Layout[], texts: readonly Column[], 
 export const readDelimited: FormatReader = async (files, node, context) => {
   const layouts = await layoutsOf(files, node, context);
   const texts = columnsOf(layouts, node, context);
-  const columns = withPlainTypes(texts, layouts[0], node.spec);
+  // A kept copy is stacked with later rows, whose spelling may be another.
+  const columns = node.spec.incremental ? texts : withPlainTypes(texts, layouts[0], node.spec);
   const parts = await storeTyped(layouts, texts, { columns, node, context });
   for (const warning of parts.flatMap(({ warnings }) => warnings)) context.warn(warning);
-  return node.spec.footer === false ? parts : Promise.all(parts.map((part) => setAsideTotals(context.local, part)));
+  return node.spec.allRowsAreData ? parts : Promise.all(parts.map((part) => setAsideStrayRows(context.local, part)));
 };

@@ -18,6 +18,7 @@ export interface Target {
 }
 
 export interface StoredRows extends FileRows {
+  readonly stored: Stored;
   readonly warnings: readonly Finding[];
 }
 

@@ -83,5 +83,12 @@ export async function storeDirectly(layout: Layout, target: Target): Promise<Sto
   if (!stored) return undefined;
   const { name } = layout.file;
   const place = `${target.context.local.dialect.literal(name)} AS _file, rowid + 1 AS _row`;
-  return { files: [name], table: tableOfCells(stored, place, target), read: stored.rows, rejects: [], warnings: [] };
+  return {
+    files: [name],
+    table: tableOfCells(stored, place, target),
+    stored,
+    read: stored.rows,
+    rejects: [],
+    warnings: [],
+  };
 }

@@ -48,9 +48,11 @@ export async function storeTidied(layouts: readonly Layout[], target: Target): P
     for (const layout of layouts) await tidier.add(layout, node.spec.encoding, context.signal);
     const { count, places } = tidier.short;
     const message = `${plural(count, "row has", "rows have")} fewer cells than the header, first at ${places[0]}. The missing cells are null.`;
+    const stored = await storeKept(tidier, target);
     return {
       files,
-      table: tableOfCells(await storeKept(tidier, target), `${fileName} AS _file, _row`, target),
+      stored,
+      table: tableOfCells(stored, `${fileName} AS _file, _row`, target),
       // The ledger then checks the rows that DuckDB read against those that the tidier wrote.
       read: tidier.kept.rows + tidier.rejected.rows,
       rejects: await storeRejected(tidier, fileName, target),
