@@ -1,5 +1,5 @@
 import type { FieldKind } from "../../core/field-kinds.js";
-import type { Table } from "../../core/table.js";
+import { findColumn, type Table } from "../../core/table.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { inferTables } from "../../steps/records/infer-tables.js";
 import type { EntityProposal } from "./profile.js";
@@ -18,7 +18,11 @@ export async function findEntities(
 ): Promise<EntityProposal | undefined> {
   const filled = files.filter(({ table }) => table.rows > 0);
   const alone = await Promise.all(filled.map((file) => inferTables(local, [keyed(file)], false)));
-  const named = filled.filter((_, at) => alone[at].fields.some(({ kind }) => NAMING_KINDS.includes(kind)));
+  const named = filled.filter(({ table }, at) =>
+    alone[at].fields.some(
+      ({ column, kind }) => NAMING_KINDS.includes(kind) && findColumn(table.columns, column)?.type === "text",
+    ),
+  );
   if (named.length === 0) return undefined;
   const { fields, tables } =
     named.length === 1 ? alone[filled.indexOf(named[0])] : await inferTables(local, named.map(keyed), false);
