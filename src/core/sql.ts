@@ -22,6 +22,11 @@ export function carried(table: Table, alias?: string): string {
   );
 }
 
+/** The select list for all that a row holds. An empty source may have no columns of its own. */
+export function wholeRow(table: Table): string {
+  return nameList([...table.columns, ...carriedNames(table).map((name) => ({ name }))]);
+}
+
 /** A query for the table's rows in their order. */
 export function inOrder(table: Table, selectList: string = nameList(table.columns)): string {
   return `SELECT ${selectList} FROM ${table.relation}${table.sorted ? "" : ` ORDER BY ${ORDER}`}`;

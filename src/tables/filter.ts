@@ -1,6 +1,6 @@
 import { OnefoldError, within } from "../core/errors.js";
 import type { PlanNode } from "../core/graph.js";
-import { carried, countWhere, inOrder, nameList, quoteName } from "../core/sql.js";
+import { countWhere, inOrder, quoteName, wholeRow } from "../core/sql.js";
 import { requireColumn, requireOrderable, type Table } from "../core/table.js";
 import { countAll, type Engine } from "../engines/engine.js";
 import type { RunContext } from "./context.js";
@@ -29,7 +29,7 @@ export async function keepWhere(engine: Engine, table: Table, condition: string)
     relation: `(SELECT * FROM ${table.relation} WHERE ${condition})`,
     sorted: table.sorted && !/\bselect\b/i.test(condition),
   };
-  return { ...table, ...(await engine.store(inOrder(filtered, `${nameList(table.columns)}, ${carried(table)}`))) };
+  return { ...table, ...(await engine.store(inOrder(filtered, wholeRow(table)))) };
 }
 
 /** Applies `day` and `where`. The rows left out are counted apart from those kept, for the ledger to check. */

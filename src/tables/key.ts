@@ -1,7 +1,7 @@
 import { OnefoldError } from "../core/errors.js";
 import type { PlanNode } from "../core/graph.js";
 import { toList } from "../core/pipeline/table-keys.js";
-import { carried, countWhere, nameList, quoteName } from "../core/sql.js";
+import { countWhere, nameList, quoteName, wholeRow } from "../core/sql.js";
 import {
   type Column,
   ORDER,
@@ -88,7 +88,7 @@ export async function applyKey(engine: Engine, input: Table, node: PlanNode): Pr
   }
 
   const names = `${dialect.literal(node.name)} AS ${RECORD_SOURCE}, ${keyText(key, dialect)} AS ${RECORD_KEY}`;
-  const others = `${nameList(table.columns)}, ${carried({ ...table, records: undefined })}`;
+  const others = wholeRow({ ...table, records: undefined });
   const records = { sources: [node.name], key: key.map(({ name }) => name) };
   return {
     table: { ...table, relation: `(SELECT ${others}, ${names} FROM ${table.relation})`, records },

@@ -1,6 +1,6 @@
 import { OnefoldError, within } from "../core/errors.js";
 import type { PlanNode } from "../core/graph.js";
-import { carried, inOrder, nameList, quoteName } from "../core/sql.js";
+import { carried, inOrder, nameList, quoteName, wholeRow } from "../core/sql.js";
 import { type Column, findColumn, foldName, originsOf, requireColumn, type Table, uniqueNames } from "../core/table.js";
 import type { RunContext } from "./context.js";
 import { bindExpression, columnsUsedBy, convertedList, withoutConversion } from "./user-sql.js";
@@ -77,7 +77,7 @@ function dropColumns(table: Table, names: readonly string[], owner: string): Tab
   const columns = table.columns.filter((column) => !dropped.has(column));
   if (columns.length === 0) throw new OnefoldError("usage", "no column would be left.");
   const kept = columns.map((column) => ({ name: column.name, sql: quoteName(column.name), copies: column }));
-  const relation = `(SELECT ${nameList(columns)}, ${carried(table)} FROM ${table.relation})`;
+  const relation = `(SELECT ${wholeRow({ ...table, columns })} FROM ${table.relation})`;
   return { ...table, relation, columns, records: followKey(table, kept) };
 }
 

@@ -16,7 +16,8 @@ export async function bindTables(sql: string, node: PlanNode, context: RunContex
     const input = node.inputs.find((each) => each.toLowerCase() === name);
     if (!input) continue;
     const table = await context.table(input);
-    const columns = [...table.columns, ...table.lineage.filter((column) => mentioned.has(column.name))];
+    const lineage = table.lineage.filter((column) => mentioned.has(column.name) || table.columns.length === 0);
+    const columns = [...table.columns, ...lineage];
     const alias = hasAlias ? "" : ` AS ${quoteName(input.slice(nodeNameOf(input).length + 1) || input)}`;
     bound = `${bound.slice(0, start)}(SELECT ${nameList(columns)} FROM ${table.relation})${alias}${bound.slice(end)}`;
   }

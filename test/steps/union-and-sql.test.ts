@@ -66,3 +66,13 @@ test("mistakes in a query are named", async () => {
   const missing = await failure(step({ sales }, { q: { sql: "select price from sales" } }));
   expect([missing.code, missing.message]).toEqual(["data", expect.stringContaining("price")]);
 });
+
+test("an empty source with no columns goes through every step that names none", async () => {
+  const steps = {
+    some: { from: "nothing", where: "_row > 0", add: { one: 1 } },
+    counted: { sql: "select count(*) as n from nothing" },
+    all: { union: ["nothing", "some", "counted", "sales"] },
+  };
+  const { rows } = await step({ nothing: { rows: [] }, sales }, steps);
+  expect(pluck(rows, "n")).toEqual([0, null, null, null]);
+});

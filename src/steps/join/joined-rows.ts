@@ -1,5 +1,5 @@
 import type { JoinSpec } from "../../core/pipeline/step-schema.js";
-import { carriedNames, nameList, quoteName } from "../../core/sql.js";
+import { carriedNames, nameList, quoteName, wholeRow } from "../../core/sql.js";
 import { type Column, findColumn, ORDER, type Table } from "../../core/table.js";
 import { countAll, type Dialect, type Engine } from "../../engines/engine.js";
 import { nullColumn } from "../../tables/rejects.js";
@@ -68,7 +68,7 @@ async function constantLineage(engine: Engine, table: Table): Promise<{ name: st
 
 async function filteredLeft(engine: Engine, join: Indexed, matched: boolean): Promise<Table> {
   const { table } = join.left;
-  const list = nameList([...table.columns, ...carriedNames(table).map((name) => ({ name }))]);
+  const list = wholeRow(table);
   return {
     ...table,
     keepWhole: false,

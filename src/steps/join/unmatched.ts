@@ -1,4 +1,4 @@
-import { carried, nameList, quoteName } from "../../core/sql.js";
+import { carried, nameList, quoteName, wholeRow } from "../../core/sql.js";
 import { type Column, ORDER, type Table, uniqueNames } from "../../core/table.js";
 import type { Engine } from "../../engines/engine.js";
 import type { Part } from "../../tables/context.js";
@@ -29,7 +29,7 @@ async function withSuggestions(
 
   const first = limit === undefined ? "" : ` ORDER BY ${ORDER} LIMIT ${limit}`;
   const keyed = await engine.store(
-    `SELECT *, ${keyOf(side, join.rules, engine.dialect)} AS __key FROM (SELECT ${nameList(table.columns)}, ${carried(table)} FROM ${relation}${first})`,
+    `SELECT *, ${keyOf(side, join.rules, engine.dialect)} AS __key FROM (SELECT ${wholeRow(table)} FROM ${relation}${first})`,
   );
   const stored = await engine.store(
     `SELECT ${nameList(table.columns, "u")}, n.__nearest AS ${quoteName(name)}, ${carried(table, "u")}
