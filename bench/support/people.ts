@@ -111,28 +111,34 @@ class Population {
   }
 }
 
+/** Records in random order, each as its entity and a CSV line of the columns of `PEOPLE_FIELDS`. */
+export function makePeople(rows: number, seed: number, repeats: number): { entity: number; line: string }[] {
+  const random = new Random(seed);
+  const population = new Population(random);
+  const cell = (person: Person, column: keyof Person): string => {
+    if (random.chance(GAPS[column])) return "";
+    return (random.chance(0.005) && STAND_INS[column]) || person[column];
+  };
+  const records: { entity: number; line: string }[] = [];
+  let person: Person | undefined;
+  for (let entity = 1; records.length < rows; entity++) {
+    person = population.person(random.chance(0.25) ? person : undefined);
+    for (let entry = person; records.length < rows; entry = population.again(person)) {
+      records.push({ entity, line: COLUMNS.map((column) => cell(entry, column)).join() });
+      if (!random.chance(repeats)) break;
+    }
+  }
+  random.shuffle(records);
+  return records;
+}
+
 /**
  * A folder with `records.csv` (`id` and the columns of `PEOPLE_FIELDS`) and `truth.csv` (`id`, `entity`).
  * It has households, twins, namesakes, moves, slips and placeholders. `repeats` is the chance of one more record.
  */
 export function peopleWorkload(rows: number, seed: number = 1, repeats: number = 0.4): string {
   return cachedFolder(`people-${rows}-${seed}-${repeats}`, (folder) => {
-    const random = new Random(seed);
-    const population = new Population(random);
-    const cell = (person: Person, column: keyof Person): string => {
-      if (random.chance(GAPS[column])) return "";
-      return (random.chance(0.005) && STAND_INS[column]) || person[column];
-    };
-    const records: { entity: number; line: string }[] = [];
-    let person: Person | undefined;
-    for (let entity = 1; records.length < rows; entity++) {
-      person = population.person(random.chance(0.25) ? person : undefined);
-      for (let entry = person; records.length < rows; entry = population.again(person)) {
-        records.push({ entity, line: COLUMNS.map((column) => cell(entry, column)).join() });
-        if (!random.chance(repeats)) break;
-      }
-    }
-    random.shuffle(records);
+    const records = makePeople(rows, seed, repeats);
     writeLines(
       join(folder, "records.csv"),
       `id,${Object.keys(PEOPLE_FIELDS).join()}`,

@@ -46,7 +46,7 @@ function writeKept(
 }
 
 const IN_IDENTIFIER = without("-./_,()?*");
-const IN_EMAIL = without('"<>:?');
+const IN_EMAIL = without('"<>:?/');
 
 export const identifier: Normalizer = (raw, start, end, out, at) => writeKept(IN_IDENTIFIER, raw, start, end, out, at);
 
