@@ -10,14 +10,14 @@ export interface GridOptions {
   readonly alignRight?: readonly number[];
   /** The positions of the columns that are never cut, such as ids to copy. */
   readonly whole?: readonly number[];
+  /** A column is cut no narrower than this; the columns that then do not fit are left out. */
+  readonly narrowest?: number;
   readonly indent?: number;
   /** The terminal's width by default. Where stdout is no terminal, nothing is cut. */
   readonly width?: number;
 }
 
 const GAP = 2;
-/** A column is cut no narrower than this; the columns that then do not fit are left out. */
-const NARROWEST = 20;
 /** Where nothing is cut, one long value pushes its own row out of line, and not every row. */
 const WIDEST = 60;
 
@@ -37,20 +37,20 @@ function cut(text: string, width: number): string {
 }
 
 /** The widths of as many columns as fit, with the widest ones giving way first. */
-function fitWidths(wanted: readonly number[], whole: readonly number[], room: number): number[] {
+function fitWidths(wanted: readonly number[], room: number, { whole = [], narrowest = 6 }: GridOptions): number[] {
   const capped = (count: number, cap: number): number[] =>
     wanted.slice(0, count).map((each, at) => (whole.includes(at) ? each : Math.min(each, cap)));
   const fits = (widths: number[]): boolean => widths.reduce((sum, each) => sum + each + GAP, -GAP) <= room;
   let count = Math.min(wanted.length, room);
-  while (count > 1 && !fits(capped(count, NARROWEST))) count--;
-  let cap = Math.max(room, NARROWEST);
-  while (cap > NARROWEST && !fits(capped(count, cap))) cap--;
+  while (count > 1 && !fits(capped(count, narrowest))) count--;
+  let cap = Math.max(room, narrowest);
+  while (cap > narrowest && !fits(capped(count, cap))) cap--;
   return capped(count, cap);
 }
 
 /** Rows as aligned lines. Every cell is made harmless. */
 export function gridLines(rows: readonly (readonly Cell[])[], options: GridOptions = {}): string[] {
-  const { header, alignRight = [], whole = [], indent = 0, width = process.stdout.columns } = options;
+  const { header, alignRight = [], indent = 0, width = process.stdout.columns } = options;
   const titles = header ? [header.map((text): Cell => ({ text, style: "dim" }))] : [];
   const cells = [...titles, ...rows].map((row) =>
     row.map((cell) => {
@@ -61,7 +61,7 @@ export function gridLines(rows: readonly (readonly Cell[])[], options: GridOptio
   const wanted = (cells[0] ?? []).map((_, at) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[at].text)), 0),
   );
-  const widths = width ? fitWidths(wanted, whole, width - indent) : wanted.map((each) => Math.min(each, WIDEST));
+  const widths = width ? fitWidths(wanted, width - indent, options) : wanted.map((each) => Math.min(each, WIDEST));
 
   const lines = cells.map((row) => {
     const padded = widths.map((room, at) => {

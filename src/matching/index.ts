@@ -9,4 +9,5 @@ export { batchOf, usedColumns } from "./records/batch.js";
 export { columnGroups } from "./records/layout.js";
 export { type Resolution, type RunOptions, resolve } from "./resolve.js";
 export type { Workers } from "./task.js";
+export { clustersByThreshold } from "./thresholds.js";
 export * from "./types.js";

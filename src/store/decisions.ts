@@ -78,8 +78,11 @@ export function decisionRevision({ database }: Store): number {
   return (database.prepare(`SELECT ${REVISION} AS revision`).get() as { revision: number }).revision;
 }
 
-export function decisionsInForce(store: Store, step: string): DecisionsInForce {
-  const revision = decisionRevision(store);
+export function decisionsInForce(
+  store: Store,
+  step: string,
+  revision: number = decisionRevision(store),
+): DecisionsInForce {
   const decisions = selectDecisions(store, `WHERE step = ?1 AND ${inForceAt("?2")} ORDER BY number`, [step, revision]);
   return {
     revision,

@@ -36,7 +36,9 @@ test("the counts agree with a loop over all pairs", async () => {
     expect([result.truePositives, result.falsePositives, result.falseNegatives]).toEqual(
       ["true true", "false true", "true false"].map(count),
     );
-    expect(result.missedMerges.length + result.missedByBlocking.count).toBe(result.falseNegatives);
+    expect(result.missedByBlocking.count).toBe(
+      result.falseNegatives - Number(labels[3] !== "" && labels[3] === labels[4]),
+    );
   }
 });
 
@@ -69,11 +71,13 @@ test("each threshold gives what a run at that threshold gives", async () => {
     rows.map((row, at) => `${row},,e${at >> 1}@example.org,,`),
     settings,
   );
+  await project.decide("different", "desk:5", "desk:6");
+  await rerun();
   save({ "truth.csv": csv("record,entity", ...rows.map((_, at) => `desk:${at + 1},${at >> 1}`)) });
   const { thresholds } = await project.evaluate(path("truth.csv"));
   expect(new Set(thresholds.map(({ recall }) => recall)).size).toBeGreaterThan(1);
   for (const { threshold, ...estimate } of [thresholds[0], thresholds.at(-1)]) {
-    save({ "onefold.yaml": clubPipeline({ ...settings, mergeAt: threshold }) });
+    save({ "onefold.yaml": clubPipeline({ ...settings, mergeAt: threshold, reviewAt: 0.5 }) });
     await rerun();
     expect(await project.evaluate(path("truth.csv"))).toMatchObject(estimate);
   }

@@ -259,7 +259,7 @@ export interface Evaluation extends Accuracy {
   readonly labelledRecords: number;
   readonly unknownRecords: { readonly count: number; readonly samples: readonly string[] };
   readonly mergeAt: number;
-  /** What other values of `mergeAt` would give, estimated from this run's scores. */
+  /** What a run of the same records and decisions would give with each of these for `mergeAt`. */
   readonly thresholds: readonly (Accuracy & { readonly threshold: number })[];
   /** True pairs that were never compared, and did not merge through other records. */
   readonly missedByBlocking: { readonly count: number; readonly samples: readonly LabelledPair[] };

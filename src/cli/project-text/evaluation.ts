@@ -34,7 +34,7 @@ export function evaluationLines(evaluation: Evaluation): string[] {
       `${formatCount(falsePositives)} wrongly merged, ${formatCount(falseNegatives)} missed.`,
     `Blocking never compared ${formatCount(missedByBlocking.count)} of those missed.`,
     ...(unknownRecords.count > 0 ? [paintData("yellow", oneLine(unknown))] : []),
-    ...section("By threshold, estimated from this run's scores", thresholds, {
+    ...section("By threshold", thresholds, {
       header: ["mergeAt", "precision", "recall", "F1", "wrong", "missed", ""],
       alignRight: [1, 2, 3, 4, 5],
     }),

@@ -27,6 +27,6 @@ export function evidenceSection(title: string, explanation: PairExplanation, sid
   return section(title, [...evidence.map(evidenceRow), total], {
     header: ["field", ...sides, "agreement", "weight"],
     alignRight: [4],
-    whole: [3],
+    whole: [4],
   });
 }

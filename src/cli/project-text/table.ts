@@ -28,6 +28,7 @@ export function tableLines(page: TablePage, withLineage?: boolean): string[] {
     {
       header: columns.map(({ name }) => name),
       alignRight: columns.flatMap(({ type }, at) => (NUMBER_TYPES.includes(type) ? [at] : [])),
+      narrowest: 20,
       whole: columns.flatMap(({ name, type }, at) =>
         NUMBER_TYPES.includes(type) || NEVER_CUT.includes(name) ? [at] : [],
       ),

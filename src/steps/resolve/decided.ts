@@ -22,7 +22,7 @@ export interface Decided {
 /** The `ORDER` of each of these records that is there, by name. */
 async function findRecords(
   engine: Engine,
-  inputs: Inputs,
+  inputs: Pick<Inputs, "names">,
   records: readonly RecordName[],
 ): Promise<Map<string, number>> {
   if (records.length === 0) return new Map();
@@ -53,7 +53,11 @@ function withStandIns(present: ReadonlyMap<string, number>, pairs: DecisionsInFo
   return orders;
 }
 
-export async function findDecided(engine: Engine, inputs: Inputs, { pairs, pins }: DecisionsInForce): Promise<Decided> {
+export async function findDecided(
+  engine: Engine,
+  inputs: Pick<Inputs, "names" | "table">,
+  { pairs, pins }: DecisionsInForce,
+): Promise<Decided> {
   const named = [...pairs.flatMap(({ left, right }) => [left, right]), ...pins.map(({ record }) => record)];
   const present = await findRecords(engine, inputs, named);
   const orders = withStandIns(present, pairs);

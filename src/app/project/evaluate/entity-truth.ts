@@ -87,11 +87,12 @@ function wrongPairs(groups: Iterable<Int32Array>, partition: Partition, most: nu
   const seenIn = new Int32Array(partition.length).fill(-1);
   const pairs: number[][] = [];
   for (const group of groups) {
-    for (const record of group) if (seenIn[partition[record]] >= 0) pairs.push([seenIn[partition[record]], record]);
+    const intruder = group.find((record) => seenIn[partition[record]] >= 0);
+    if (intruder !== undefined) pairs.push([seenIn[partition[intruder]], intruder]);
     for (const record of group) seenIn[partition[record]] = record;
     if (pairs.length >= most) break;
   }
-  return pairsOf(pairs.slice(0, most));
+  return pairsOf(pairs);
 }
 
 /** Labels that give each record its true entity. Records without a label are left out of every count. */

@@ -1,8 +1,7 @@
 import { OnefoldError } from "../../../core/errors.js";
 import { listed } from "../../../core/words.js";
-import { readValues } from "../../../engines/duckdb/matcher/read-records.js";
 import { concatenate } from "../../../matching/arrays.js";
-import { assessPairs, type Pairs, type RecordBatch } from "../../../matching/index.js";
+import { assessPairs, clustersByThreshold, type Pairs, type RecordBatch } from "../../../matching/index.js";
 import { POSITION } from "../../../store/resolve-files.js";
 import { isAmong, membersWhere } from "../members.js";
 import type { FileOptions } from "../project.js";
@@ -11,10 +10,12 @@ import type { Accuracy, Evaluation, LabelledPair } from "../results.js";
 import { withUserFile } from "../user-file.js";
 import { readEntityTruth } from "./entity-truth.js";
 import { readPairTruth } from "./pair-truth.js";
-import { partitionAt, thresholdsOf } from "./partitions.js";
+import { readIntegers } from "./read-integers.js";
+import { withRunRecords } from "./replay.js";
 import type { PairCounts, Partition, Truth } from "./truth.js";
 
 const SAMPLES = 20;
+const THRESHOLDS = [0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
 
 function accuracyOf({ labelled, merged, both }: PairCounts): Accuracy {
   const share = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
@@ -28,28 +29,32 @@ function accuracyOf({ labelled, merged, both }: PairCounts): Accuracy {
   };
 }
 
-async function allRecords(run: ResolvedRun): Promise<RecordBatch> {
-  const { records: rows, resolution, model } = run;
-  const values = { relation: run.relation("records"), rows, columns: resolution.columns, lineage: [], sorted: true };
-  return { count: rows, columns: await readValues(await run.engine(), { values, settings: model.settings }) };
+async function partitionOf(run: ResolvedRun): Promise<Partition> {
+  const firsts = `SELECT min(${POSITION}) OVER (PARTITION BY entity_id) AS first FROM ${run.relation("members")} ORDER BY ${POSITION}`;
+  const [first] = await readIntegers(await run.engine(), firsts, ["first"]);
+  return new Uint32Array(first.buffer);
 }
 
-function firstWhere(count: number, test: (pair: number) => boolean): number[] {
-  const found: number[] = [];
-  for (let pair = 0; pair < count && found.length < SAMPLES; pair++) if (test(pair)) found.push(pair);
-  return found;
+/** The first pairs that pass the test, and only one for each two entities. */
+function samplesOf({ left, right }: Pairs, partition: Partition, test: (pair: number) => boolean): number[] {
+  const found = new Map<string, number>();
+  for (let pair = 0; pair < left.length && found.size < SAMPLES; pair++) {
+    if (test(pair)) found.set(`${partition[left[pair]]} ${partition[right[pair]]}`, pair);
+  }
+  return [...found.values()];
 }
 
 /** Scores the pairs that the run got wrong, to tell those that blocking missed from those that scored too low. */
 async function mistakesOf(
   run: ResolvedRun,
+  batch: RecordBatch,
   truth: Truth,
   partition: Partition,
 ): Promise<Pick<Evaluation, "missedByBlocking" | "falseMerges" | "missedMerges">> {
   const [missed, wrong] = [truth.missed(partition), truth.wrong(partition, SAMPLES)];
   const joined = (side: keyof Pairs): Uint32Array => concatenate(Uint32Array, [missed[side], wrong[side]]);
   const [left, right] = [joined("left"), joined("right")];
-  const { score, paired } = assessPairs(run.model, await allRecords(run), { left, right });
+  const { score, paired } = assessPairs(run.model, batch, { left, right });
   const named = async (pairs: readonly number[]): Promise<LabelledPair[]> => {
     const positions = pairs.flatMap((pair) => [left[pair], right[pair]]);
     const names = new Map(
@@ -66,9 +71,9 @@ async function mistakesOf(
   return {
     missedByBlocking: {
       count: misses - compared,
-      samples: await named(firstWhere(misses, (pair) => paired[pair] === 0)),
+      samples: await named(samplesOf(missed, partition, (pair) => paired[pair] === 0)),
     },
-    missedMerges: await named(firstWhere(misses, (pair) => paired[pair] === 1)),
+    missedMerges: await named(samplesOf(missed, partition, (pair) => paired[pair] === 1)),
     falseMerges: await named(Array.from(wrong.left, (_, at) => misses + at)),
   };
 }
@@ -84,11 +89,25 @@ export async function evaluate(run: ResolvedRun, file: string, options: FileOpti
     throw new OnefoldError("data", `${file} has no label for any record of ${run.step}.${names}`);
   }
   const { mergeAt } = run.model.settings;
-  const partition = await partitionAt(run, mergeAt);
-  const mistakes = await mistakesOf(run, truth, partition);
-  const thresholds = [];
-  for (const threshold of thresholdsOf(run))
-    thresholds.push({ threshold, ...accuracyOf(truth.count(await partitionAt(run, threshold))) });
-  const about = { step: run.step, run: run.run, mergeAt, labelledRecords, unknownRecords };
-  return { ...about, ...accuracyOf(truth.count(partition)), thresholds, ...mistakes };
+  const partition = await partitionOf(run);
+  const accuracy = accuracyOf(truth.count(partition));
+  return withRunRecords(run, async (batch, matching) => {
+    const mistakes = await mistakesOf(run, batch, truth, partition);
+    const thresholds = [{ threshold: mergeAt, ...accuracy }];
+    const others = THRESHOLDS.filter((threshold) => threshold !== mergeAt);
+    for await (const { threshold, cluster } of clustersByThreshold(batch, run.model.settings, others, matching)) {
+      thresholds.push({ threshold, ...accuracyOf(truth.count(cluster)) });
+    }
+    thresholds.sort((one, other) => one.threshold - other.threshold);
+    return {
+      step: run.step,
+      run: run.run,
+      mergeAt,
+      labelledRecords,
+      unknownRecords,
+      ...accuracy,
+      thresholds,
+      ...mistakes,
+    };
+  });
 }

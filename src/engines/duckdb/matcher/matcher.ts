@@ -9,7 +9,7 @@ import { seatRecords } from "./seating.js";
 import { storeArrays } from "./store-arrays.js";
 
 /** Reads the records while the threads start, and runs `work` on both. */
-async function withRecords<Result>(
+export async function withRecords<Result>(
   local: LocalEngine,
   job: MatcherJob,
   work: (batch: RecordBatch, options: RunOptions, names: Names) => Promise<Result>,

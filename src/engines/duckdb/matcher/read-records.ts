@@ -26,10 +26,7 @@ async function readNames(local: LocalEngine, { names, sources }: MatcherJob): Pr
   return { ...read, keys: keys.column };
 }
 
-export async function readValues(
-  local: LocalEngine,
-  { values, settings }: Pick<MatcherJob, "values" | "settings">,
-): Promise<RecordBatch["columns"]> {
+async function readValues(local: LocalEngine, { values, settings }: MatcherJob): Promise<RecordBatch["columns"]> {
   const readers = usedColumns(settings).map((name) => {
     const text = local.dialect.asText(quoteName(name), findColumn(values.columns, name) as Column);
     return new TextReader(text, name, values.rows);
