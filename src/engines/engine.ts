@@ -8,6 +8,8 @@ export interface Dialect {
   typeName(column: Pick<Column, "type" | "scale">): string;
   /** A value of this type as text, spelt as outputs spell it. */
   asText(value: string, column: Pick<Column, "type" | "scale">): string;
+  /** The text without the spaces around it, of any width. */
+  trim(text: string): string;
   /** Whether the regular expression matches anywhere in the text. */
   matches(text: string, pattern: string): string;
   /** A group of the first match, or null where there is none or it is empty. */

@@ -1,8 +1,8 @@
 import { weighRivals } from "./cluster/rivalry.js";
 import { type Model, probabilityOf } from "./model/model.js";
-import { compareRecords } from "./records/records.js";
+import { compareRecords, type Records } from "./records/records.js";
 import { learn, type RunOptions, runner, scoreCandidates } from "./resolve.js";
-import type { MatchSettings, Placeholder, RecordBatch } from "./types.js";
+import type { MatchSettings, Placeholder, RecordBatch, ScoredPairs } from "./types.js";
 
 export interface Matches {
   readonly model: Model;
@@ -23,9 +23,19 @@ export async function match(batch: RecordBatch, settings: MatchSettings, options
   const probes = firstRight < 0 ? batch.count : firstRight;
   const learned = await learn(batch, { ...settings, distinct: [0, 1] }, options, { counted: COUNTED, probes });
   const { model, records, placeholders } = learned;
-  const pairs = await scoreCandidates(learned, runner(options));
+  return {
+    model,
+    placeholders,
+    ...chooseMatches(model, records, await scoreCandidates(learned, runner(options)), probes),
+  };
+}
+
+export type Chosen = Omit<Matches, "model" | "placeholders">;
+
+/** The best candidates of the first `probes` records. A pair's left is the record of source 0. */
+export function chooseMatches(model: Model, records: Records, pairs: ScoredPairs, probes: number): Chosen {
   // A clear best candidate gains from having no rival, but rivals take nothing away: many rows may share a match.
-  const contested = settings.scoring === "learned" ? weighRivals(model, records.sources, pairs) : pairs.weight;
+  const contested = model.settings.scoring === "learned" ? weighRivals(model, records.sources, pairs) : pairs.weight;
   const weights = pairs.weight.map((own, pair) => Math.max(own, contested[pair]));
   const [first, second] = [new Int32Array(probes).fill(-1), new Int32Array(probes).fill(-1)];
   const beats = (pair: number, other: number): boolean =>
@@ -39,8 +49,6 @@ export async function match(batch: RecordBatch, settings: MatchSettings, options
   const scoresOf = (chosen: Int32Array): Float32Array =>
     Float32Array.from(chosen, (pair) => (pair < 0 ? Number.NaN : probabilityOf(weights[pair])));
   return {
-    model,
-    placeholders,
     best: recordsOf(first),
     score: scoresOf(first),
     runnerUp: recordsOf(second),

@@ -18,7 +18,12 @@ function originsOfResult(name: string, sql: string, inputs: readonly Column[]): 
 function explainUnknownTable(error: unknown, sql: string, context: RunContext): unknown {
   const known = context.plan.nodes.map(({ name }) => name);
   const unknown = tableReferences(sql).find(({ name }) => !known.some((each) => foldName(each) === name));
-  if (!unknown || !(error instanceof OnefoldError) || !/^Catalog Error: Table/.test(error.message)) return error;
+  if (
+    !unknown ||
+    !(error instanceof OnefoldError) ||
+    !/^Catalog Error: Table|TABLE_OR_VIEW_NOT_FOUND/.test(error.message)
+  )
+    return error;
   return new OnefoldError(
     "usage",
     `sql reads ${unknown.name}, which is no table. ${suggest(unknown.name, known, "tables")}`,

@@ -1,19 +1,9 @@
+import { fromUnits, toUnits } from "../core/decimal.js";
 import { quoteName } from "../core/sql.js";
 import type { DecimalTotals } from "../core/summary.js";
 import { ORDER, type Table } from "../core/table.js";
 import type { Engine } from "../engines/engine.js";
 import type { Rejects } from "./rejects.js";
-
-function toUnits(decimal: string, scale: number): bigint {
-  const [whole, fraction = ""] = decimal.split(".");
-  return BigInt(whole + fraction.padEnd(scale, "0").slice(0, scale));
-}
-
-function fromUnits(units: bigint, scale: number): string {
-  const digits = (units < 0n ? -units : units).toString().padStart(scale + 1, "0");
-  const point = digits.length - scale;
-  return `${units < 0n ? "-" : ""}${digits.slice(0, point)}${scale > 0 ? "." : ""}${digits.slice(point)}`;
-}
 
 /** A source's rows at each stage, each a subset of the one before. */
 export interface Stages {

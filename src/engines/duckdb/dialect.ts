@@ -42,6 +42,7 @@ export const duckdbDialect: Dialect = {
     }
     return `CAST(${value} AS VARCHAR)`;
   },
+  trim: (text) => `trim(${text})`,
   matches: (text, pattern) => `regexp_matches(${text}, ${literal(pattern)})`,
   extract: (text, pattern, group) => `nullif(regexp_extract(${text}, ${literal(pattern)}, ${group}), '')`,
   replaceAll: (text, pattern, replacement) =>

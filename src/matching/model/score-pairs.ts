@@ -6,7 +6,7 @@ import type { ScoredPairs } from "../types.js";
 import type { Model } from "./model.js";
 import { Scorer } from "./scorer.js";
 
-const BINS = 50;
+export const BINS = 50;
 /** A pair with lower odds than these cannot be lifted to a merge by the rest of its clusters. */
 const LEAST_ODDS = 0.01;
 /** A pair is given up once its odds are this share of the least that are kept. */

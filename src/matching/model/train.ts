@@ -8,7 +8,7 @@ import type { Model, Profile, Weights } from "./model.js";
 
 import { States } from "./states.js";
 import { type Tally, tally } from "./tally.js";
-import { gatherTrainingPairs, type TrainingPairs } from "./training-pairs.js";
+import { gatherTrainingPairs, type Population, populationOf, type TrainingPairs } from "./training-pairs.js";
 
 const ROUNDS = 8;
 /** Dependence is looked for after these rounds, once most pairs are told apart. */
@@ -66,13 +66,16 @@ export function train(
   records: Records,
   candidates: readonly Int32Array[],
   decisions: readonly PairDecision[],
+  population?: Population,
 ): Model {
   const { layout, settings } = profile;
   const states = new States(layout);
   const comparer = new Comparer(profile, records);
   const chances = comparer.lanes.map((lane) => lane.chance);
   const isLearned = settings.scoring === "learned";
-  const pairs = gatherTrainingPairs(comparer, records, isLearned ? candidates : [], settings.distinct, decisions);
+  const blocked = isLearned ? candidates : [];
+  const whole = population ?? populationOf(records, blocked);
+  const pairs = gatherTrainingPairs(comparer, records, blocked, settings.distinct, decisions, whole);
   const unlabelled = pairs.candidates.count - pairs.labels.length;
   const contested = {
     left: pairs.candidates.left.subarray(0, unlabelled),
@@ -81,7 +84,7 @@ export function train(
   const rivalry = settings.distinct.length > 0 ? new Rivalry(contested, records.sources, settings.distinct) : undefined;
   const estimator = new Estimator(layout, states, chances, rivalry !== undefined);
   const { priors } = estimator;
-  const possible = pairs.possible + PRIOR_RECORDS * (records.count + PRIOR_RECORDS / 2);
+  const possible = pairs.possible + PRIOR_RECORDS * (pairs.total + PRIOR_RECORDS / 2);
   const oddsOf = (count: number): number => (count + PRIOR_RECORDS / 4) / Math.max(possible - count, possible / 100);
 
   const maximize = (found: Tally, random: Tally, fixed: Pick<Weights, "parents" | "dependence">): Weights => {
@@ -107,7 +110,7 @@ export function train(
 
   const nothing = emptyTally(states, priors.length);
   const first = maximize(nothing, nothing, findDependence(layout, states, chances, []));
-  const start = oddsOf(records.count / 4);
+  const start = oddsOf(pairs.total / 4);
   let weights: Weights = {
     ...first,
     prior: start,

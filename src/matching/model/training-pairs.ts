@@ -22,8 +22,38 @@ export interface TrainingPairs {
   readonly random: ComparedPairs;
   /** How many such pairs there are. */
   readonly possible: number;
+  /** How many records there are. */
+  readonly total: number;
   /** By source, how many records it has. */
   readonly sourceSizes: readonly number[];
+}
+
+/** All the records, of which training may be given only those that `trainingLots` draws. */
+export interface Population {
+  /** By source, how many records it has. */
+  readonly sourceSizes: readonly number[];
+  /** How many pairs blocking found. */
+  readonly candidates: number;
+}
+
+const sizeOf = ({ sourceSizes }: Population): number => sourceSizes.reduce((sum, size) => sum + size, 0);
+const keptShare = ({ candidates }: Population): number => Math.min(1, CANDIDATE_SAMPLE / candidates);
+
+/** Training reads the candidates of each record whose lot is below `paired`, and each record's values below `random`. */
+export function trainingLots(population: Population): { paired: number; random: number } {
+  return {
+    paired: (1 - Math.sqrt(1 - keptShare(population))) * 2 ** 32,
+    random: (RANDOM_SAMPLE / 2 / sizeOf(population)) * 2 ** 32,
+  };
+}
+
+export function populationOf({ sources }: Records, candidates: readonly Int32Array[]): Population {
+  const sourceSizes: number[] = [];
+  for (const source of sources) {
+    while (sourceSizes.length <= source) sourceSizes.push(0);
+    sourceSizes[source]++;
+  }
+  return { sourceSizes, candidates: candidates.reduce((sum, pairs) => sum + pairs.length / 2, 0) };
 }
 
 type Pair = readonly [left: number, right: number];
@@ -55,8 +85,7 @@ function inFixedOrder(records: Records, pairs: readonly Pair[]): Pair[] {
 }
 
 /** Every candidate of a share of the records, so that each of those meets all its rivals. */
-function sampleCandidates(records: Records, candidates: readonly Int32Array[], share: number): Pair[] {
-  const limit = share * 2 ** 32;
+function sampleCandidates(records: Records, candidates: readonly Int32Array[], limit: number): Pair[] {
   const isDrawn = new Uint8Array(records.count);
   for (let record = 0; record < records.count; record++) isDrawn[record] = Number(lotOf(records, record) < limit);
   const sample: Pair[] = [];
@@ -67,9 +96,9 @@ function sampleCandidates(records: Records, candidates: readonly Int32Array[], s
   return inFixedOrder(records, sample);
 }
 
-function randomPairs(records: Records, distinct: readonly number[]): Pair[] {
+function randomPairs(records: Records, distinct: readonly number[], total: number): Pair[] {
   const { sources } = records;
-  const sample = sampleRecords(records, RANDOM_SAMPLE / 2);
+  const sample = sampleRecords(records, (RANDOM_SAMPLE / 2) * (records.count / total));
   const pairs: Pair[] = [];
   for (let step = 1; step < Math.min(sample.length, 128) && pairs.length < RANDOM_SAMPLE; step++) {
     for (let i = step; i < sample.length; i++) {
@@ -86,28 +115,25 @@ export function gatherTrainingPairs(
   candidates: readonly Int32Array[],
   distinct: readonly number[],
   decisions: readonly PairDecision[],
+  population: Population,
 ): TrainingPairs {
-  const found = candidates.reduce((sum, pairs) => sum + pairs.length / 2, 0);
-  const kept = Math.min(1, CANDIDATE_SAMPLE / found);
-  const sample = sampleCandidates(records, candidates, 1 - Math.sqrt(1 - kept));
+  const { sourceSizes } = population;
+  const total = sizeOf(population);
+  const sample = sampleCandidates(records, candidates, trainingLots(population).paired);
   const decided = [true, false].map((same) =>
     inFixedOrder(
       records,
       decisions.filter((decision) => decision.same === same).map(({ left, right }) => [left, right]),
     ),
   );
-  const sourceSizes: number[] = [];
-  for (const source of records.sources) {
-    while (sourceSizes.length <= source) sourceSizes.push(0);
-    sourceSizes[source]++;
-  }
   const pairsAmong = (size: number): number => (size * (size - 1)) / 2;
   return {
     candidates: compareAll(comparer, sample.concat(...decided)),
-    scale: 1 / kept,
+    scale: 1 / keptShare(population),
     labels: decided.flatMap((pairs, different) => pairs.map(() => !different)),
-    random: compareAll(comparer, randomPairs(records, distinct)),
-    possible: distinct.reduce((rest, source) => rest - pairsAmong(sourceSizes[source] ?? 0), pairsAmong(records.count)),
+    random: compareAll(comparer, randomPairs(records, distinct, total)),
+    possible: distinct.reduce((rest, source) => rest - pairsAmong(sourceSizes[source] ?? 0), pairsAmong(total)),
+    total,
     sourceSizes,
   };
 }

@@ -69,7 +69,7 @@ export async function keyRuleFor(
 
 /** SQL for a value's text without outer spaces, or null where it is empty. */
 export function trimmedKey(value: string, column: Column, dialect: Dialect): string {
-  return column.type === "text" ? `nullif(trim(${value}), '')` : dialect.asText(value, column);
+  return column.type === "text" ? `nullif(${dialect.trim(value)}, '')` : dialect.asText(value, column);
 }
 
 /** SQL for the text that a key column's value is compared as. It is null for an empty or unreadable value. */

@@ -62,7 +62,7 @@ function withoutNulls(input: Column, { nulls = [] }: Declaration, dialect: Diale
     .map((word) =>
       ["integer", "decimal", "float"].includes(input.type) && /^-?\d+(\.\d+)?$/.test(word)
         ? `${value} = ${word}`
-        : `trim(${dialect.asText(value, input)}) = ${dialect.literal(word.trim())}`,
+        : `${dialect.trim(dialect.asText(value, input))} = ${dialect.literal(word.trim())}`,
     );
   return tests.length === 0 ? value : `CASE WHEN ${tests.join(" OR ")} THEN NULL ELSE ${value} END`;
 }
@@ -87,5 +87,5 @@ export async function conversionOf({ name, input, declaration }: Binding, dialec
   const text =
     input.type === "timestamptz" ? dialect.asText(cast(value, wallTime), wallTime) : dialect.asText(value, input);
   const read = await TEXT_READERS[type]();
-  return { column, sql: `nullif(trim(${text}), '')`, reader: read(declaration, input, dialect) };
+  return { column, sql: `nullif(${dialect.trim(text)}, '')`, reader: read(declaration, input, dialect) };
 }

@@ -1,25 +1,13 @@
 import { quoteName } from "../../../core/sql.js";
-import type { TextColumn } from "../../../core/text-column.js";
 import type { RecordBatch, Resolution } from "../../../matching/index.js";
 import { type Ballot, type ResolveJob, VERDICT } from "../../matcher.js";
+import type { Counts, Seating } from "../../records/seating.js";
+import { spellingOf, tally, type Votes } from "../../records/tally.js";
 import type { LocalEngine } from "../engine.js";
 import { numberReader, readColumns } from "./read-columns.js";
-import type { Counts, Seating } from "./seating.js";
-import { tally, type Votes } from "./tally.js";
 
 /** Bounds the memory that the hashes of a wide table take. */
 const COLUMNS_AT_ONCE = 32;
-
-/** FNV-1a. Unlike the matcher's hash, it tells apart spellings that differ only in their spaces. */
-function spellingOf({ bytes, offsets }: TextColumn): Votes["spelling"] {
-  return (record) => {
-    let hash = 0x811c9dc5 | 0;
-    for (let at = offsets[record], end = offsets[record + 1]; at < end; at++) {
-      hash = Math.imul(hash ^ bytes[at], 0x01000193);
-    }
-    return hash;
-  };
-}
 
 /** The votes on columns that the matcher did not read, which DuckDB hashes so that their text stays where it is. */
 async function hashedVotes(local: LocalEngine, { values }: ResolveJob, ballots: readonly Ballot[]): Promise<Votes[]> {

@@ -1,11 +1,12 @@
 import { ORDER } from "../../../core/table.js";
 import { match, type RecordBatch, type RunOptions, resolve, reviewReasons } from "../../../matching/index.js";
 import { type Matched, type Matcher, type MatcherJob, type Resolved, type ResolveJob, VERDICT } from "../../matcher.js";
+import { type Names, positionsOf } from "../../records/names.js";
+import { seatRecords } from "../../records/seating.js";
 import { openWorkerPool } from "../../workers/pool.js";
 import type { LocalEngine } from "../engine.js";
 import { holdBallots } from "./ballots.js";
-import { type Names, positionOf, readRecords } from "./read-records.js";
-import { seatRecords } from "./seating.js";
+import { readRecords } from "./read-records.js";
 import { storeArrays } from "./store-arrays.js";
 
 /** Reads the records while the threads start, and runs `work` on both. */
@@ -25,11 +26,7 @@ export async function withRecords<Result>(
 
 async function resolveLocally(local: LocalEngine, job: ResolveJob): Promise<Resolved> {
   const { batch, names, result } = await withRecords(local, job, (batch, options, names) => {
-    const decisions = job.decisions.map(({ left, right, same }) => ({
-      left: positionOf(names, left),
-      right: positionOf(names, right),
-      same,
-    }));
+    const decisions = positionsOf(names, job.decisions);
     return resolve(batch, job.settings, { ...options, decisions, index: job.keep });
   });
   const { model, placeholders, histogram, comparedPairs, index, codes, links, review } = result;

@@ -1,20 +1,10 @@
 import { quoteName } from "../../../core/sql.js";
 import { type Column, findColumn, ORDER, RECORD_KEY, RECORD_SOURCE } from "../../../core/table.js";
-import type { TextColumn } from "../../../core/text-column.js";
-import { sharedArray } from "../../../matching/arrays.js";
-import { combine, hashBytes, hashText } from "../../../matching/hash.js";
 import { type RecordBatch, usedColumns } from "../../../matching/index.js";
 import type { MatcherJob } from "../../matcher.js";
+import { type Names, namedBatch } from "../../records/names.js";
 import type { LocalEngine } from "../engine.js";
 import { numberReader, readColumns, TextReader } from "./read-columns.js";
-
-/** Each record's `ORDER` and name, by position. */
-export interface Names {
-  readonly orders: BigInt64Array;
-  /** Places in the job's `sources`. */
-  readonly sources: Uint16Array;
-  readonly keys: TextColumn;
-}
 
 async function readNames(local: LocalEngine, { names, sources }: MatcherJob): Promise<Names> {
   const { rows } = names;
@@ -38,26 +28,5 @@ async function readValues(local: LocalEngine, { values, settings }: MatcherJob):
 /** Moves the job's records out of DuckDB as buffers of bytes. */
 export async function readRecords(local: LocalEngine, job: MatcherJob): Promise<{ batch: RecordBatch; names: Names }> {
   const [columns, names] = await Promise.all([readValues(local, job), readNames(local, job)]);
-  const count = job.values.rows;
-  const { bytes, offsets } = names.keys;
-  const sourceHashes = job.sources.map(({ name }) => hashText(name));
-  const sources = sharedArray(Uint16Array, count);
-  const identities = sharedArray(Uint32Array, count);
-  for (let record = 0; record < count; record++) {
-    const source = names.sources[record];
-    sources[record] = job.sources[source].index;
-    identities[record] = combine(sourceHashes[source], hashBytes(bytes, offsets[record], offsets[record + 1]));
-  }
-  return { batch: { count, columns, sources, identities }, names };
-}
-
-/** The position of the record that has this `ORDER`. */
-export function positionOf({ orders }: Names, order: number): number {
-  let [low, high] = [0, orders.length - 1];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (orders[middle] < order) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return { batch: namedBatch(columns, names, job.sources), names };
 }

@@ -37,7 +37,7 @@ const NO_VALUE = ["", "-", "--", "?", "n/a", "null", "unknown", "tbd"];
 function normalized(column: Column, dialect: Dialect): string {
   const value = quoteName(column.name);
   if (column.type !== "text") return dialect.asText(value, column);
-  const folded = `lower(trim(${value}))`;
+  const folded = `lower(${dialect.trim(value)})`;
   return `CASE WHEN ${folded} NOT IN (${NO_VALUE.map(dialect.literal).join(", ")}) THEN ${folded} END`;
 }
 

@@ -1,4 +1,4 @@
-import type { Names } from "./read-records.js";
+import type { Names } from "./names.js";
 
 /** Counts within a cluster, in the narrowest array that holds the largest cluster's size. */
 export type Counts = Uint8Array | Uint32Array;

@@ -1,3 +1,4 @@
+import type { TextColumn } from "../../core/text-column.js";
 import { type Counts, countsFor, type Seating } from "./seating.js";
 
 /** One column's votes. */
@@ -6,6 +7,17 @@ export interface Votes {
   readonly codes: Int32Array;
   /** A hash of the record's value as it is written. */
   spelling(record: number): number;
+}
+
+/** FNV-1a. Unlike the matcher's hash, it tells apart spellings that differ only in their spaces. */
+export function spellingOf({ bytes, offsets }: TextColumn): Votes["spelling"] {
+  return (record) => {
+    let hash = 0x811c9dc5 | 0;
+    for (let at = offsets[record], end = offsets[record + 1]; at < end; at++) {
+      hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    }
+    return hash;
+  };
 }
 
 const MOST_TO_SCAN = 24;
