@@ -68,6 +68,18 @@ function buildLibrary() {
   });
 }
 
+/** What Spark's executors run. They have no packages, so it is one file. */
+async function buildExecutor() {
+  const { metafile } = await build({
+    ...forNode,
+    entryPoints: ["src/engines/spark/executor/main.ts"],
+    outfile: "dist/executor.cjs",
+    minifyWhitespace: true,
+    metafile: true,
+  });
+  writeFileSync("dist/executor.licences.txt", licenceNotices(Object.keys(metafile.inputs)));
+}
+
 /** The pipeline's JSON Schema, with which editors complete and check the file. */
 async function buildSchema() {
   const contents = `import { toJSONSchema } from "zod";
@@ -97,7 +109,7 @@ async function buildDashboard() {
 }
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([buildCommand(), buildLibrary()]);
+await Promise.all([buildCommand(), buildLibrary(), buildExecutor()]);
 await buildSchema();
 buildTypes();
 // `npm run build -- --no-web` saves its time, for work that does not need the dashboard.

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { Plan } from "../core/plan.js";
 import { LocalEngine } from "../engines/duckdb/engine.js";
 import { type Resources, resourcesOf } from "../engines/resources.js";
-import { makeScratch, removeScratch } from "../store/leftovers.js";
+import type { SparkEngine } from "../engines/spark/engine.js";
+import { makeScratch, noteTemporary, removeScratch } from "../store/leftovers.js";
 import type { RunContext, RunFlags, RunState } from "../tables/context.js";
 import type { Catalog } from "./catalog.js";
 import type { Ledger } from "./ledger.js";
@@ -20,19 +21,30 @@ export interface ContextParts {
   readonly checking: boolean;
 }
 
+/** Beside a cluster, the local engine only passes rows through, so it spills early. */
+const MEMORY_BESIDE_CLUSTER = 512 * 2 ** 20;
+
 /** Opens the engines and a scratch folder for as long as `work` takes. */
 export async function withContext<T>(parts: ContextParts, work: (context: RunContext) => Promise<T>): Promise<T> {
   const { plan, options, catalog, ledger, state, checking } = parts;
   const { signal = new AbortController().signal } = options;
-  const resources = resourcesOf(options);
+  const spark = plan.pipeline.engine?.spark;
+  const resources = resourcesOf({ ...options, memoryBytes: options.memoryBytes ?? (spark && MEMORY_BESIDE_CLUSTER) });
   const scratch = makeScratch();
   let local: LocalEngine | undefined;
+  let cluster: SparkEngine | undefined;
   try {
     local = await LocalEngine.open({ spillFolder: join(scratch, "spill"), timezone: plan.timezone, resources, signal });
+    if (spark) {
+      const { SparkEngine } = await import("../engines/spark/engine.js");
+      cluster = new SparkEngine(local, { ...spark, folder: plan.folder, timezone: plan.timezone, signal });
+      noteTemporary(scratch, cluster.staging.folder);
+      await cluster.open();
+    }
     const read = new Set([...plan.nodes.flatMap(({ inputs }) => inputs), ...plan.outputs.map(({ from }) => from)]);
     return await work({
       plan,
-      engine: local,
+      engine: cluster ?? local,
       local,
       scratch,
       resources,
@@ -46,6 +58,7 @@ export async function withContext<T>(parts: ContextParts, work: (context: RunCon
     });
   } finally {
     await local?.close();
+    await cluster?.close();
     removeScratch(scratch);
   }
 }

@@ -48,7 +48,15 @@ export const pipelineSchema = z.strictObject({
     .superRefine(exactlyOne(["url", "file"]))
     .optional(),
   keepRuns: z.int().min(1).optional().describe("How many runs keep their data. 10 by default."),
-  engine: z.strictObject({ spark: z.strictObject({ url: name, staging: name }) }).optional(),
+  engine: z
+    .strictObject({
+      spark: z.strictObject({
+        url: name.describe("A Spark Connect server, such as sc://host:15002."),
+        staging: name.describe("A folder that this machine and the cluster share, at the same path."),
+        node: name.optional().describe("Node.js on the executors. A copy of the one that runs Onefold by default."),
+      }),
+    })
+    .optional(),
   sources: z.record(tableName, sourceSchema),
   steps: z.record(tableName, stepSchema).optional(),
   outputs: z.array(outputSchema).optional(),
