@@ -129,13 +129,11 @@ test("titles that share only words are found among many records", async () => {
     title: `${word()} ${word()} ${word()} ${word()}`,
     authors: `${word()} ${word()}`,
   }));
-  const again = rows
-    .slice(0, 1000)
-    .map((row) => ({
-      ...row,
-      id: `b${row.entity}`,
-      title: random.mistype(row.title),
-      authors: `${row.authors} et al`,
-    }));
+  const again = rows.slice(0, 1000).map((row) => ({
+    ...row,
+    id: `b${row.entity}`,
+    title: random.mistype(row.title),
+    authors: `${row.authors} et al`,
+  }));
   await expectAccuracy([...rows, ...again], settingsOf({ title: "text", authors: "text" }), 0.99, 0.97);
 });

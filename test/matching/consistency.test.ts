@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { Random } from "../../src/app/demo/random.js";
 import { WorkerPool } from "../../src/engines/workers/pool.js";
 import {
@@ -16,10 +16,7 @@ import { accuracy, batchFor, generatedPeople, groupsOf, PEOPLE, resolveRows } fr
 const rows = generatedPeople(9000);
 const batch = batchFor(rows, PEOPLE);
 const known = rows.find((row) => Object.values(row).every(Boolean));
-let resolved;
-beforeAll(async () => {
-  resolved = await resolveRows(rows, PEOPLE, { index: true });
-});
+const resolved = await resolveRows(rows, PEOPLE, { index: true });
 
 const outcome = ({ model, groups, queue, placeholders, histogram }) => ({
   model,
@@ -77,8 +74,9 @@ test("from a model read back as JSON, evidence adds up to the score of the run",
 });
 
 test("strangers are explained as never paired", () => {
-  const stranger = { first_name: "Xiomara", last_name: "Yquem", city: known.city };
-  expect(explainPair(resolved.model, known, stranger).blocking).toEqual({
+  const local = rows.find(({ city }) => city && rows.filter((row) => row.city === city).length > 100);
+  const stranger = { first_name: "Xiomara", last_name: "Yquem", city: local.city };
+  expect(explainPair(resolved.model, local, stranger).blocking).toEqual({
     paired: false,
     reason: expect.stringContaining("city"),
   });
