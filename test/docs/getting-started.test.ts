@@ -6,7 +6,9 @@ const PAGE = "docs/getting-started.md";
 
 test("the walk through the demo works as written, and prints what the page shows", async () => {
   const project = makeProject();
-  let said = (await project.cli(["demo", "."])).stderr;
+  const demo = await project.cli(["demo", "."]);
+  expect(demo.status, demo.stderr).toBe(0);
+  let said = demo.stderr;
   project.save({ "enrich.yaml": codeBlocks(PAGE, "yaml")[0] });
   const commands = codeBlocks(PAGE, "sh")
     .flatMap((block) => block.split("\n"))
