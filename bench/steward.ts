@@ -74,7 +74,11 @@ async function timeProject(
     ["model, the first time", 1, () => project.model()],
     ["decide", BACKLOG, (at) => project.decide("different", name(2 * at), name(2 * at + 1))],
     ["merge", CALLS, (at) => project.merge(name(2 * at), name(2 * at + 2 * CALLS))],
-    [`review, ${formatCount(BACKLOG)} decisions later`, CALLS, page],
+    [
+      `decide and review, ${formatCount(BACKLOG)} decisions later`,
+      CALLS,
+      (at) => project.decide("different", name(4 * CALLS + 2 * at), name(8 * CALLS + 2 * at)).then(() => page(at)),
+    ],
     ["decisions", CALLS, () => project.decisions()],
   ];
   for (const [title, count, call] of calls) lines.push(await timeCalls(title, count, call));

@@ -31,8 +31,10 @@ const SCHEMA = `
     made_revision INTEGER NOT NULL UNIQUE,
     undone_by TEXT,
     undone_at TEXT,
-    undone_revision INTEGER UNIQUE
+    undone_revision INTEGER
   );
+  -- Partial, or SQLite would take it for a quick way to the decisions in force, which are nearly all of them.
+  CREATE UNIQUE INDEX IF NOT EXISTS decisions_by_undoing ON decisions (undone_revision) WHERE undone_revision NOT NULL;
   CREATE TABLE IF NOT EXISTS decision_records (
     number INTEGER NOT NULL REFERENCES decisions,
     position INTEGER NOT NULL,

@@ -45,7 +45,7 @@ interface DecisionRow {
 }
 
 const REVISION = `max(
-  (SELECT coalesce(max(made_revision), 0) FROM decisions), (SELECT coalesce(max(undone_revision), 0) FROM decisions))`;
+  (SELECT coalesce(max(made_revision), 0) FROM decisions), (SELECT coalesce(max(undone_revision), 0) FROM decisions WHERE undone_revision NOT NULL))`;
 
 const RECORDS = `(SELECT json_group_array(record ORDER BY position) FROM decision_records AS r WHERE r.number = d.number)`;
 

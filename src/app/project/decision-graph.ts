@@ -51,6 +51,23 @@ export class DecisionGraph<V extends Verdict> {
     return trail;
   }
 
+  /** A test, for use on many pairs, of whether the decisions so far make two nodes the same or different. */
+  settled(): (left: string, right: string) => boolean {
+    const leaders = new Map<string, string>();
+    for (const start of this.#same.keys()) {
+      if (!leaders.has(start)) for (const node of this.#group([start]).keys()) leaders.set(node, start);
+    }
+    const leaderOf = (node: string): string => leaders.get(node) ?? node;
+    const apart = new Map<string, Set<string>>();
+    for (const [node, edges] of this.#different) {
+      const others = apart.get(leaderOf(node)) ?? new Set();
+      for (const { to } of edges) others.add(leaderOf(to));
+      apart.set(leaderOf(node), others);
+    }
+    return (left, right) =>
+      leaderOf(left) === leaderOf(right) || apart.get(leaderOf(left))?.has(leaderOf(right)) === true;
+  }
+
   /** A decision on exactly these two. */
   direct(left: string, right: string): V | undefined {
     const edges = [...(this.#same.get(left) ?? []), ...(this.#different.get(left) ?? [])];

@@ -1,6 +1,7 @@
 import { ORDER } from "../../core/table.js";
 import { explainPair } from "../../matching/index.js";
 import { decisionsAround, recordsDecidedSince } from "../../store/decision-queries.js";
+import { decisionRevision } from "../../store/decisions.js";
 import { DecisionGraph } from "./decision-graph.js";
 import { groupBy, isAmong, type Member, membersOf, withValues } from "./members.js";
 import { pageOf } from "./paging.js";
@@ -30,13 +31,16 @@ function queuedWhere(run: ResolvedRun, condition: string): Promise<QueuedPair[]>
   );
 }
 
-/** What has been looked up for earlier pages, so that each new decision costs only its own records. */
-function newMemo(): { entityOf: Map<string, string>; pairsOf: Map<string, QueuedPair[]> } {
-  return { entityOf: new Map(), pairsOf: new Map() };
+interface Memo {
+  readonly entityOf: Map<string, string>;
+  readonly pairsOf: Map<string, QueuedPair[]>;
+  last?: { readonly revision: number; readonly places: readonly number[] };
 }
 
-/** The places, rising, of the queue's pairs whose two entities a decision has joined or parted since the run. */
-export async function answeredPlaces(run: ResolvedRun): Promise<number[]> {
+/** What has been looked up for earlier pages, so that each new decision costs a query only for its own records. */
+const newMemo = (): Memo => ({ entityOf: new Map(), pairsOf: new Map() });
+
+async function findAnswered(run: ResolvedRun): Promise<number[]> {
   const { store, step, resolution } = run;
   const decided = recordsDecidedSince(store, step, resolution.revision);
   if (decided.length === 0) return [];
@@ -59,15 +63,22 @@ export async function answeredPlaces(run: ResolvedRun): Promise<number[]> {
     kind,
     records: records.map((name) => entityOf.get(name) as string),
   }));
-  const graph = new DecisionGraph(verdicts);
+  const isSettled = new DecisionGraph(verdicts).settled();
   return [...new Set(verdicts.flatMap(({ records }) => records))]
     .flatMap((entity) => pairsOf.get(entity) ?? [])
-    .filter(
-      ({ leftEntity, rightEntity }) =>
-        graph.joining([leftEntity], [rightEntity]).length + graph.parting([leftEntity], [rightEntity]).length > 0,
-    )
+    .filter(({ leftEntity, rightEntity }) => isSettled(leftEntity, rightEntity))
     .map(({ place }) => place)
     .sort((one, other) => one - other);
+}
+
+/** The places, rising, of the queue's pairs whose two entities a decision has joined or parted since the run. */
+export async function answeredPlaces(run: ResolvedRun): Promise<readonly number[]> {
+  const memo = run.remember(newMemo);
+  const revision = decisionRevision(run.store);
+  if (memo.last?.revision === revision) return memo.last.places;
+  const places = await findAnswered(run);
+  memo.last = { revision, places };
+  return places;
 }
 
 /** The place in the table of the pair that has `rank` open pairs before it. */
