@@ -1,3 +1,4 @@
+import { NEAR_MISS_CHANCE } from "./compare/comparer.js";
 import type { Model } from "./model/model.js";
 import { NO_PARENT, States } from "./model/states.js";
 import type { ModelDescription } from "./types.js";
@@ -8,7 +9,8 @@ export function describeModel({ settings, layout, total, weights }: Model): Mode
   const comparisons = layout.comparisons.map(({ name, kind, columns }, index) => {
     const first = states.first(index, NO_PARENT);
     const levels = states.scales[index].levels.map(({ label }, level) => {
-      const [m, u] = [weights.m[first + level], weights.u[first + level]];
+      const m = weights.m[first + level];
+      const u = Math.max(weights.u[first + level], level === 0 ? 0 : m * NEAR_MISS_CHANCE * weights.u[first]);
       return { label, m, u, weight: Math.log2(m / u) };
     });
     return { name, kind: kind === "modelCode" ? "text" : kind, columns, levels: isLearned ? levels : [] };

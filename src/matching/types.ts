@@ -66,7 +66,7 @@ export interface ReviewPairs extends Pairs {
   readonly score: Float32Array;
   /** An index into `reviewReasons(model)`. */
   readonly reason: Uint8Array;
-  /** What the queue is sorted by, descending: the pairs of records that an answer is expected to put right. */
+  /** What the queue is sorted by, descending: how likely the answer is "same", raised for large entities. */
   readonly value: Float32Array;
 }
 

@@ -5,7 +5,7 @@ import type { Task, Workers } from "../../matching/task.js";
 import { type Job, type Reply, takeParts } from "./job.js";
 
 /** A thread takes as long to start and warm up as it saves on this many records. */
-const RECORDS_PER_THREAD = 20_000;
+const RECORDS_PER_THREAD = 70_000;
 
 /** Worker threads that share each task with the calling thread. */
 export class WorkerPool implements Workers {

@@ -30,22 +30,33 @@ export class BlockPairer {
       this.entries = new Int32Array(6 * size);
       this.heads = new Int32Array(tableSize(2 * size));
     }
-    const { heads, entries, members } = this;
-    heads.fill(0, 0, mask + 1);
+    this.heads.fill(0, 0, mask + 1);
     let used = 0;
-    for (const buckets of keys) {
-      for (let at = buckets[bucket], end = buckets[bucket + 1]; at < end; at += 2, used += 3) {
-        const key = buckets[at];
-        let place = key & mask;
-        while (heads[place] !== 0 && entries[heads[place] - 1] !== key) place = (place + 1) & mask;
-        entries[used] = key;
-        entries[used + 1] = buckets[at + 1];
-        entries[used + 2] = heads[place];
-        heads[place] = used + 1;
-      }
+    for (const buckets of keys) used = this.enter(buckets, buckets[bucket], buckets[bucket + 1], mask, used);
+    this.pairEntries(used);
+  }
+
+  /** Chains each key and record of a range to the last entry with that key, and returns how much of `entries` is used. */
+  private enter(buckets: Buckets, start: number, end: number, mask: number, before: number): number {
+    const { heads, entries } = this;
+    let used = before;
+    for (let at = start; at < end; at += 2, used += 3) {
+      const key = buckets[at];
+      let place = key & mask;
+      while (heads[place] !== 0 && entries[heads[place] - 1] !== key) place = (place + 1) & mask;
+      entries[used] = key;
+      entries[used + 1] = buckets[at + 1];
+      entries[used + 2] = heads[place];
+      heads[place] = used + 1;
     }
+    return used;
+  }
+
+  /** Walks each chain of two or more entries from its last, cutting it on the way so that none is walked twice. */
+  private pairEntries(used: number): void {
+    const { entries, members } = this;
     for (let last = used - 3; last >= 0; last -= 3) {
-      if (entries[last + 2] <= 0) continue;
+      if (entries[last + 2] === 0) continue;
       let count = 0;
       for (let entry = last + 1; entry > 0; ) {
         const before = entries[entry + 1];

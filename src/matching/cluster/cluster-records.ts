@@ -63,6 +63,7 @@ function edgesOf(model: Model, records: Records, pairs: ScoredPairs, decisions: 
     weight: hasRivals ? concatenate(Float32Array, [certain, weighRivals(model, records.sources, pairs)]) : ownWeight,
     kind: sharedArray(Uint8Array, ownWeight.length),
     score: sharedArray(Float32Array, ownWeight.length),
+    worth: sharedArray(Float32Array, ownWeight.length),
   };
 }
 
@@ -83,16 +84,16 @@ function linksOf(edges: Edges, count: number): Links {
   return links;
 }
 
-/** `queued` has each edge beside its reason. An answer is worth its chance of being "same" times the pairs that it joins. */
-function reviewOf({ records, edges, forest }: ClusterInput, queued: Int32Array): ReviewPairs {
+/** `queued` has each edge beside its reason. */
+function reviewOf({ records, edges }: ClusterInput, queued: Int32Array): ReviewPairs {
   const places = Uint32Array.from({ length: queued.length / 2 }, (_, i) => i);
-  const sizeOf = (record: number): number => forest.sizes[forest.parents[record]];
+
   const edge = places.map((i) => queued[2 * i]);
   const left = edge.map((own) =>
     compareRecords(records, edges.left[own], edges.right[own]) < 0 ? edges.left[own] : edges.right[own],
   );
   const right = edge.map((own, i) => edges.left[own] + edges.right[own] - left[i]);
-  const value = Float32Array.from(edge, (own, i) => edges.score[own] * sizeOf(left[i]) * sizeOf(right[i]));
+  const value = Float32Array.from(edge, (own) => edges.worth[own]);
   places.sort(
     (i, j) =>
       value[j] - value[i] || compareRecords(records, left[i], left[j]) || compareRecords(records, right[i], right[j]),

@@ -20,6 +20,8 @@ export interface Edges extends ScoredPairs {
   /** Written here: its kind of link if it joined two clusters, and the score of that link or of its review. */
   readonly kind: Uint8Array;
   readonly score: Float32Array;
+  /** Written here, for an edge to review: what an answer is worth. */
+  readonly worth: Float32Array;
 }
 
 export interface ClusterInput {
@@ -223,6 +225,14 @@ export class GroupClusterer {
     this.queued.add(this.keyOf(a, b));
     if (reason === DECIDED) return;
     edges.score[edge] = probabilityOf(edges.weight[edge]);
+    const pairs = this.input.forest.sizes[a] * this.input.forest.sizes[b];
+    if (pairs > 1) this.pooling.weigh(this.endOf(edge, -1), this.endOf(edge, 1));
+    // The likelier "same" is, given all that the two entities hold, and then the more records it would join.
+    const likelihood =
+      pairs > 1 && edges.weight[edge] < this.mergeWeight
+        ? probabilityOf(Math.min(edges.weight[edge], this.pooling.pooled))
+        : edges.score[edge];
+    edges.worth[edge] = likelihood * (1 + Math.log10(pairs));
     this.review.push(edge, reason);
   }
 

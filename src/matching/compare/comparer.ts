@@ -9,6 +9,8 @@ import { MISSING } from "./scale.js";
 
 /** In place of a level, between `begin` and `grade`: the values differ, and by how much is not yet known. */
 export const UNGRADED = 127;
+/** A near miss is at least this many times as likely to be chance as equality, so it never weighs more. */
+export const NEAR_MISS_CHANCE = 2;
 /** Within one level of text, the most alike pair is worth this many bits more than the least. */
 const BITS_PER_LEVEL = 1.5;
 
@@ -84,7 +86,7 @@ export class Comparer {
     const level = graded | 0;
     const share = level < lane.agreeing ? lane.listedShare(Math.max(cells[a + 2], cells[b + 2])) : 0;
     this.levels[index] = level;
-    this.leastChance[index] = share;
+    this.leastChance[index] = share * NEAR_MISS_CHANCE;
     if (lane.isText) this.commonness[index] = 2 ** (BITS_PER_LEVEL * (graded - level - 0.5));
     else this.commonness[index] = share === 0 ? 1 : Math.sqrt(Math.max(0.02, share / lane.chance));
   }

@@ -33,7 +33,7 @@ export interface FoundPlaceholder {
 const SUSPECT_COUNT = 5;
 /** So many of the commonest values are looked into in any column. */
 const COMMONEST = 64;
-const MEMBERS = 24;
+const MEMBERS = 20;
 /** By kind, how many times as common as the sixth commonest value a value must be to be taken for a default. */
 const OUTLIER_RATIOS: Partial<Record<ComparedKind, number>> = {
   date: 8,

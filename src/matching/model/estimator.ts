@@ -14,6 +14,9 @@ const NEARLY_EQUAL = 2;
 /** A part goes the way of its parent: who moves changes street and postcode together. By context, the odds of differing. */
 const LEAN: Readonly<Record<number, number>> = { [PARENT_AGREES]: 0.3, [PARENT_DIFFERS]: 6 };
 
+/** A slip that the data does not show can still come with the next record, so it keeps this much of its prior share. */
+const LEAST_OF_PRIOR = 0.05;
+
 /** Where the pairs of merely similar things are expected among the levels of text. */
 const SIMILAR_TEXT = [0.005, 0.01, 0.02, 0.04, 0.08, 0.15, 0.22, 0.25, 0.17, 0.045, 0.01];
 /** The same for model codes. */
@@ -58,7 +61,15 @@ export class Estimator {
       return Array.from({ length: CONTEXTS }, (_, context) => {
         const first = this.states.first(index, context);
         const learned = smoothed(matching, first, normalized(overall.with(last, overall[last] * (LEAN[context] ?? 1))));
-        const m = limited(learned, scale === TEXT_SCALE ? UNLIKE : scale.agreeing, limit);
+        const m = limited(
+          normalized(
+            learned.map((share, level) =>
+              Math.max(share, level < scale.agreeing && !scale.ordered ? LEAST_OF_PRIOR * scale.levels[level].m : 0),
+            ),
+          ),
+          scale === TEXT_SCALE ? UNLIKE : scale.agreeing,
+          limit,
+        );
         return scale.ordered ? monotone(m, u.slice(first, first + m.length)) : m;
       }).flat();
     });

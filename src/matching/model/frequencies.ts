@@ -16,16 +16,21 @@ const MOST_LISTED = 16_000;
 /** Counts from here up are always listed. */
 const HISTOGRAM_SIZE = 4096;
 
+/** How many values have each count; the last entry is for that count and more. */
+function histogramOf({ entries }: IntMap): Int32Array {
+  const histogram = new Int32Array(HISTOGRAM_SIZE + 1);
+  for (let at = 1; at < entries.length; at += 2) histogram[Math.min(entries[at], HISTOGRAM_SIZE)]++;
+  return histogram;
+}
+
+function hashesFrom({ entries }: IntMap, least: number, hashes: Int32Array): Int32Array {
+  for (let at = 0, next = 0; at < entries.length; at += 2) if (entries[at + 1] >= least) hashes[next++] = entries[at];
+  return hashes;
+}
+
 /** Summarises counts by hash that were taken from `counted` records, one in every `scale`. */
 export function summarize(counts: IntMap, counted: number, scale: number): Frequencies {
-  const { entries } = counts;
-  const histogram = new Float64Array(HISTOGRAM_SIZE + 1);
-  let pairs = 0;
-  for (let at = 1; at < entries.length; at += 2) {
-    const count = entries[at];
-    histogram[Math.min(count, HISTOGRAM_SIZE)]++;
-    if (count > 1) pairs += count * (count - 1);
-  }
+  const histogram = histogramOf(counts);
   // In a sample, a count of two or three says little about the whole.
   const lowest = scale > 1 ? 4 : 2;
   let least = HISTOGRAM_SIZE;
@@ -37,13 +42,14 @@ export function summarize(counts: IntMap, counted: number, scale: number): Frequ
     tailPairs += histogram[count] * count * (count - 1);
     tailRecords += histogram[count] * count;
   }
-  const hashes = new Int32Array(size);
-  for (let at = 0, next = 0; at < entries.length; at += 2) if (entries[at + 1] >= least) hashes[next++] = entries[at];
-  hashes.sort();
+  const hashes = hashesFrom(counts, least, new Int32Array(size)).sort();
   const listed = new Int32Array(2 * size);
+  let pairs = tailPairs;
   for (let i = 0; i < size; i++) {
+    const count = counts.get(hashes[i]);
     listed[2 * i] = hashes[i];
-    listed[2 * i + 1] = Math.min(2 ** 31 - 1, Math.round((counts.get(hashes[i]) - 1) * scale));
+    listed[2 * i + 1] = Math.min(2 ** 31 - 1, Math.round((count - 1) * scale));
+    pairs += count * (count - 1);
   }
   return {
     listed: Buffer.from(listed.buffer).toString("base64"),

@@ -77,6 +77,11 @@ export class Likelihood {
     return this.state[index] === MISSING ? 1 : this.chance[own] + this.shared[own] * this.surprise[index];
   }
 
+  /** If the last pair is so related, the probability that its outcome in this comparison is still down to chance. */
+  chanceShare(relation: number, index: number): number {
+    return this.chance[(relation - 1) * this.m.length + this.state[index]] / this.relationRatio(relation, index);
+  }
+
   matchOdds(): number {
     const { odds } = this;
     let against = 1;
