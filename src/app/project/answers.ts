@@ -15,7 +15,7 @@ const WORDS = {
 
 const MOST_PROBLEMS = 20;
 
-export const ANSWER_COLUMNS = ["decision", "answer", "label", "same", "match"];
+const ANSWER_COLUMNS = ["decision", "answer", "label", "same", "match"];
 
 export interface Answer {
   /** Among the file's data rows, from 1. */
