@@ -26,11 +26,8 @@ export interface Dialect {
   series(first: string, last: string): string;
   /** An aggregate that counts distinct integers within known bounds, where the engine has a faster way to. */
   countDistinctBetween?(value: string, low: bigint, high: bigint): string;
-  /**
-   * Where the engine has a faster way than a join: two sorted relations that have the same values of `ORDER`, as one
-   * sorted relation. The second calls that column `__same_order`.
-   */
-  sideBySide?(left: string, right: string): string;
+  /** The value at `place`, counted from 1. */
+  nth(place: string, values: readonly string[]): string;
   /** A fast 64-bit hash of the values. Each engine has its own. */
   fingerprint(values: readonly string[]): string;
   /** An aggregate: the value, even a null, in the row whose `rank` is least or greatest. `rank` may be `(a, b)`. */
@@ -57,6 +54,11 @@ export interface Engine {
   store(sql: string): Promise<Stored>;
   /** Like `store`, and adds the `ORDER` column, rising in the order that the query gave its rows. */
   storeNumbered(sql: string): Promise<Stored>;
+  /**
+   * Where the engine has a faster way than a join: stores two sorted relations that have the same values of `ORDER`
+   * as one. The second calls that column `__same_order`.
+   */
+  storeSideBySide?(left: string, right: string): Promise<Stored>;
   /** Frees rows that nothing will read again. */
   release(stored: Stored): Promise<void>;
   /** Brings a table from the local engine, where sources are read, into this one. */

@@ -36,6 +36,27 @@ describe("the tables", () => {
     expect(figures).toEqual({ records: 4, rows: 2, merged: 2, review: 0, bySource: { crm: 2, shop: 1, billing: 1 } });
   });
 
+  test("every table can be filtered, joined and cut short by the steps that read it", async () => {
+    const lines = (first) => ["id,tag", ...Array.from({ length: 3000 }, (_, n) => `${n},t${first + n}`)];
+    const queries = {
+      filtered: "SELECT entity_id FROM people.members WHERE source = 'b' AND key = '7'",
+      valued: "SELECT entity_id FROM people.records WHERE tag = 't2507' AND _source = 'b'",
+      joined: "SELECT r.entity_id FROM people.records AS r JOIN (SELECT 't2507' AS tag) AS w USING (tag) LIMIT 1",
+      traced: "SELECT entity_id FROM people.provenance WHERE source = 'a' AND key = '2507' AND \"column\" = 'tag'",
+      golden: "SELECT entity_id FROM people WHERE tag = 't2507'",
+    };
+    const { rows } = await run({
+      sources: { a: keyed(lines(0)), b: keyed(lines(2500)) },
+      steps: {
+        people: { resolve: { from: ["a", "b"], ...BY_TAG } },
+        ...Object.fromEntries(Object.entries(queries).map(([name, sql]) => [name, { sql }])),
+      },
+      outputs: Object.keys(queries).map((from) => ({ from, rows: true })),
+    });
+    expect(rows.golden).toHaveLength(1);
+    for (const name of Object.keys(queries)) expect(rows[name], name).toEqual(rows.golden);
+  });
+
   test("similarity scoring merges a near spelling and queues a doubtful one", async () => {
     const { merged, review } = await resolved(
       { a: ["id,name", "1,Rosalind Eke", "2,Rosalinde Eke", "3,Petra Marsh", "4,Petra Mulder", "5,Yusuf Bright"] },

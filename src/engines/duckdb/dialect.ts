@@ -1,4 +1,4 @@
-import { type Column, type ColumnType, ORDER } from "../../core/table.js";
+import type { Column, ColumnType } from "../../core/table.js";
 import type { Dialect } from "../engine.js";
 
 const TYPE_NAMES: Record<Exclude<ColumnType, "decimal">, string> = {
@@ -53,9 +53,7 @@ export const duckdbDialect: Dialect = {
   countDistinctBetween: (value, low, high) =>
     `coalesce(bit_count(bitstring_agg(${value}, ${low}::BIGINT, ${high}::BIGINT)), 0)`,
   series: (first, last) => `unnest(generate_series(${first}, ${last}))`,
-  sideBySide: (left, right) =>
-    `(SELECT * FROM ${left} POSITIONAL JOIN ${right}
-      WHERE CASE WHEN ${ORDER} = __same_order THEN true ELSE error('rows are out of order') END)`,
+  nth: (place, values) => `[${values.join(", ")}][${place}]`,
   fingerprint: (values) => `CAST(hash(${values.join(", ")}) >> 1 AS BIGINT)`,
   valueAt: (end, value, rank) => `${end === "least" ? "arg_min_null" : "arg_max_null"}(${value}, ${rank})`,
   jsonList: (value, column, rank) =>

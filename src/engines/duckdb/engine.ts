@@ -114,6 +114,12 @@ export class LocalEngine implements Engine {
     return { ...stored, relation: `(SELECT *, rowid AS ${ORDER} FROM ${stored.relation})` };
   }
 
+  /** Never a view: DuckDB pushes a reader's filter below a positional join, which then pairs the wrong rows. */
+  storeSideBySide(left: string, right: string): Promise<Stored> {
+    const inStep = `CASE WHEN ${ORDER} = __same_order THEN true ELSE error('rows are out of order') END`;
+    return this.store(`SELECT * FROM ${left} POSITIONAL JOIN ${right} WHERE ${inStep}`);
+  }
+
   async release({ relation }: Stored): Promise<void> {
     await this.execute(`DROP TABLE ${/onefold_\d+/.exec(relation)?.[0]}`);
   }

@@ -67,6 +67,7 @@ export const sparkDialect: Dialect = {
   jsonArray: (values) => `to_json(array(${values.join(", ")}))`,
   series: (first, last) => `explode(sequence(${first}, ${last}, 1))`,
   // The hash passes over a null, so each value says whether it is one.
+  nth: (place, values) => `elt(CAST(${place} AS INT), ${values.join(", ")})`,
   fingerprint: (values) =>
     `shiftrightunsigned(xxhash64(${values.map((value) => `${value}, ${value} IS NULL`).join(", ")}), 1)`,
   valueAt: (end, value, rank) => `${end === "least" ? "min_by" : "max_by"}(${value}, ${rank})`,

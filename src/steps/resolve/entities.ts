@@ -1,6 +1,6 @@
 import { nameList, quoteName } from "../../core/sql.js";
 import { type Column, ORDER, RECORD_KEY, RECORD_SOURCE, type Table } from "../../core/table.js";
-import type { Engine, Stored } from "../../engines/engine.js";
+import type { Engine } from "../../engines/engine.js";
 import { type Resolved, VERDICT } from "../../engines/matcher.js";
 import { MATCHED_BY } from "../../matching/index.js";
 import { POSITION } from "../../store/resolve-files.js";
@@ -58,48 +58,35 @@ export function entityFacts({ engine, survivors }: Entities, golden: Table): str
     FROM ${golden.relation})`;
 }
 
-/** What became of each record, in order. */
-export function storeOutcomes({ engine, resolved, ids }: Entities): Promise<Stored> {
-  return engine.store(
-    `SELECT ${ORDER} AS __same_order, entity_id, ${position}, ${matchedBy}, ${score}
-     FROM ${resolved.verdicts} AS v JOIN ${ids.relation} AS i USING (${cluster}) ORDER BY 1`,
+export async function membersTable({ engine, named, ids }: Entities): Promise<Table> {
+  const stored = await engine.store(
+    `SELECT ${RECORD_SOURCE} AS source, ${RECORD_KEY} AS key, entity_id, ${matchedBy}, ${score}, ${position}, ${ORDER}
+     FROM ${named} AS n JOIN ${ids.relation} AS i USING (${cluster}) ORDER BY ${ORDER}`,
   );
+  const relation = `(SELECT source, key, entity_id, ${matchedByName(matchedBy)} AS matched_by,
+    CASE WHEN ${matchedBy} > 0 THEN ${scoreValue(score)} END AS score, CAST(${position} AS BIGINT) AS ${POSITION}, ${ORDER}
+    FROM ${stored.relation})`;
+  const columns: Column[] = [
+    ...textColumns("source", "key", "entity_id", "matched_by"),
+    { name: "score", type: "float" },
+  ];
+  return { ...stored, relation, columns, lineage: [{ name: POSITION, type: "integer" }], keepWhole: true };
 }
 
-/** The `own` columns of each record beside its outcome, which `list` selects from. No row is copied. */
-function withOutcomes(
-  { dialect }: Engine,
-  records: Table,
-  own: string,
-  outcomes: Stored,
-  list: string,
-): Omit<Table, "columns"> {
-  const left = `(SELECT ${own}, ${ORDER} FROM ${records.relation})`;
-  const zipped = records.sorted && outcomes.sorted ? dialect.sideBySide?.(left, outcomes.relation) : undefined;
-  const both = zipped ?? `${left} AS r JOIN ${outcomes.relation} AS o ON ${ORDER} = __same_order`;
-  return {
-    relation: `(SELECT ${list}, entity_id, CAST(${position} AS BIGINT) AS ${POSITION}, ${ORDER} FROM ${both})`,
-    rows: records.rows,
-    lineage: [...records.lineage, { name: POSITION, type: "integer" }],
-    sorted: zipped !== undefined,
-    keepWhole: true,
-  };
-}
-
-export function membersTable({ engine, inputs }: Entities, outcomes: Stored): Table {
-  const name = `${RECORD_SOURCE} AS source, ${RECORD_KEY} AS key`;
-  const list = `source, key, ${matchedByName(matchedBy)} AS matched_by, CASE WHEN ${matchedBy} > 0 THEN ${scoreValue(score)} END AS score`;
-  return {
-    ...withOutcomes(engine, inputs.names, name, outcomes, list),
-    columns: [...textColumns("source", "key", "entity_id", "matched_by"), { name: "score", type: "float" }],
-  };
-}
-
-export function recordsTable({ engine, inputs: { table } }: Entities, outcomes: Stored): Table {
+export async function recordsTable({ engine, inputs: { table } }: Entities, members: Table): Promise<Table> {
   const lineage = table.lineage.filter(({ name }) => name !== POSITION);
-  const own = nameList([...table.columns, ...lineage]);
+  const values = `(SELECT ${nameList([...table.columns, ...lineage])}, ${ORDER} FROM ${table.relation})`;
+  const ids = `(SELECT entity_id, ${POSITION}, ${ORDER} AS __same_order FROM ${members.relation})`;
+  const zipped = table.sorted && members.sorted ? await engine.storeSideBySide?.(values, ids) : undefined;
+  const joined = {
+    relation: `(SELECT * FROM ${values} AS v JOIN ${ids} AS m ON ${ORDER} = __same_order)`,
+    sorted: false,
+  };
   return {
-    ...withOutcomes(engine, { ...table, lineage }, own, outcomes, own),
+    ...(zipped ?? joined),
+    rows: table.rows,
     columns: [...textColumns("entity_id"), ...table.columns],
+    lineage: [...lineage, ...members.lineage],
+    keepWhole: true,
   };
 }

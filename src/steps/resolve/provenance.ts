@@ -45,7 +45,7 @@ export async function provenanceTable(
   limit?: number,
 ): Promise<Table> {
   const { engine, inputs, members, survivors, survived, ids } = entities;
-  const { literal, series } = engine.dialect;
+  const { literal, nth, series } = engine.dialect;
   const firstEntities = `SELECT max(${ORDER}) FROM (${inOrder(golden, ORDER)} LIMIT ${limit})`;
   const [givers, rows] = await Promise.all([
     engine.storeNumbered(
@@ -57,8 +57,7 @@ export async function provenanceTable(
     countValues(entities, golden),
   ]);
 
-  const byPlace = (texts: readonly string[]): string =>
-    `CASE place ${texts.map((text, at) => `WHEN ${at + 1} THEN ${literal(text)}`).join(" ")} END`;
+  const byPlace = (texts: readonly string[]): string => nth("place", texts.map(literal));
   const mark = "substr(marks, place, 1)";
   const relation = `(SELECT entity_id, ${byPlace(survivors.map(({ column }) => column.name))} AS "column", source, key,
       CASE WHEN ${mark} = ${PINNED_VALUE} THEN '${PIN_RULE}' ELSE ${byPlace(survivors.map(({ choice }) => choice.rule))} END AS rule,

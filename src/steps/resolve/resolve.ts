@@ -11,7 +11,7 @@ import {
 import type { Produced, RunContext, RunState } from "../../tables/context.js";
 import { placeholderWarnings } from "../records/settings.js";
 import { findDecided } from "./decided.js";
-import { entityFacts, goldenTable, membersTable, recordsTable, storeOutcomes } from "./entities.js";
+import { entityFacts, goldenTable, membersTable, recordsTable } from "./entities.js";
 import { findEntities } from "./find-entities.js";
 import { changesTable, historyTable } from "./ids/change-feed.js";
 import { findPast, keyedSources, type Past } from "./ids/find-past.js";
@@ -64,7 +64,7 @@ export async function resolveStep(node: StepNode, context: RunContext): Promise<
 
   const records = inputs.table.rows;
   const facts = entityFacts(entities, golden);
-  const outcomes = once(() => storeOutcomes(entities));
+  const members = once(() => membersTable(entities));
   const changes = once(() => changesTable(engine, entities.ids.changes(facts), run, past?.changes ?? 0));
   const history = async (): Promise<Table> => historyTable(pastTables?.history, await changes());
   if (state) {
@@ -81,8 +81,8 @@ export async function resolveStep(node: StepNode, context: RunContext): Promise<
   return {
     table: golden,
     parts: {
-      members: async () => membersTable(entities, await outcomes()),
-      records: async () => recordsTable(entities, await outcomes()),
+      members,
+      records: async () => recordsTable(entities, await members()),
       review: () => reviewTable(entities, queue),
       provenance: (limit) => provenanceTable(entities, golden, decided.pins, limit),
       changes,
