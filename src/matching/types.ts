@@ -24,7 +24,7 @@ export interface RecordBatch {
   readonly sources?: Uint16Array;
   /**
    * A hash of each record's source and key. Samples and ties go by the records' values and then by this, so with it
-   * row order changes nothing. Without it, position settles ties between records whose values are all equal.
+   * row order changes nothing. Without it, a record's position stands in.
    */
   readonly identities?: Uint32Array;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/app/demo/random.js";
-import { describeModel, match } from "../../src/matching/index.js";
+import { describeModel, match, resolve } from "../../src/matching/index.js";
 import { accuracy, batchFor, generatedPeople, PEOPLE, resolveRows, settingsOf } from "./support.js";
 
 async function expectAccuracy(rows, settings, precision, recall) {
@@ -21,6 +21,11 @@ describe("people", () => {
 
   test("with no duplicates, fewer than 1 record in 500 is merged", async () => {
     expect((await resolveRows(generatedPeople(10_000, 2, 0), PEOPLE)).links.left.length).toBeLessThan(20);
+  });
+
+  test("without identities, copies of a record are not drawn together as a random pair", async () => {
+    const { model } = await resolve({ ...batchFor(generatedPeople(10_000), PEOPLE), identities: undefined }, PEOPLE);
+    expect(describeModel(model).priorWeight).toBeLessThan(-12);
   });
 
   test("with nearly all duplicates", async () => {

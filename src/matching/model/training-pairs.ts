@@ -4,6 +4,7 @@ import type { PairDecision, Pairs } from "../types.js";
 import type { Outcomes } from "./likelihood.js";
 
 const CANDIDATE_SAMPLE = 12_000;
+const DRAWN_RECORDS = 2000;
 const RANDOM_SAMPLE = 5000;
 
 /** Pairs with their outcomes. */
@@ -37,7 +38,13 @@ export interface Population {
 }
 
 const sizeOf = ({ sourceSizes }: Population): number => sourceSizes.reduce((sum, size) => sum + size, 0);
-const keptShare = ({ candidates }: Population): number => Math.min(1, CANDIDATE_SAMPLE / candidates);
+
+/** Where each record has many candidates, few of them are matches, so more are drawn. */
+function keptShare(population: Population): number {
+  const { candidates } = population;
+  const wanted = Math.max(CANDIDATE_SAMPLE, (DRAWN_RECORDS * candidates) / sizeOf(population));
+  return Math.min(1, Math.min(wanted, 4 * CANDIDATE_SAMPLE) / candidates) || 1;
+}
 
 /** Training reads the candidates of each record whose lot is below `paired`, and each record's values below `random`. */
 export function trainingLots(population: Population): { paired: number; random: number } {

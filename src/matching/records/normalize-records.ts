@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import type { TextColumn } from "../../core/text-column.js";
 import { sharedArray, toShared } from "../arrays.js";
-import { combine, hashBytes } from "../hash.js";
+import { combine, hashBytes, mix } from "../hash.js";
 import { KINDS } from "../kinds.js";
 import { itemRanges, splitAlternatives } from "../normalize/alternatives.js";
 import { normalizeAnyScript } from "../normalize/ascii.js";
@@ -57,7 +57,7 @@ export function planNormalizing(
     cells: sharedArray(Int32Array, count * stride),
     bytes: sharedArray(Uint8Array, Math.min(MAX_BYTES, room)),
     fingerprints: sharedArray(Int32Array, count),
-    identities: batch.identities ? toShared(batch.identities) : sharedArray(Uint32Array, count),
+    identities: toShared(batch.identities ?? new Uint32Array(count).map((_, record) => mix(record))),
     sources: batch.sources ? toShared(batch.sources) : sharedArray(Uint16Array, count),
   };
   return { batch, layout, country, records, used: sharedArray(Int32Array, 1), ranges };
