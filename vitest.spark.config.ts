@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { isAvailable } from "./test/support/needs.js";
 
 /** These files also run on the local engine, with `npm test`. Here every pipeline in them is sent to the cluster. */
-const SHARED = ["test/steps/**/*.test.ts", "test/tables/**/*.test.ts"];
+const SHARED = ["test/{steps,tables,resolve}/*.test.ts", "test/outputs/partitions.test.ts"];
 
 const common = { testTimeout: 600_000, hookTimeout: 600_000 };
 const hasSpark = isAvailable("Spark (SPARK_HOME)", Boolean(process.env.SPARK_HOME));

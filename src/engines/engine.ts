@@ -44,9 +44,32 @@ export interface Stored {
   readonly sorted: boolean;
 }
 
+export interface FileScan {
+  readonly paths: readonly string[];
+  /** The columns of Parquet files, which become `c0`, `c1` and so on. Without them, `c0` is each line of text. */
+  readonly columns?: readonly Column[];
+  /** What to keep of each row: a select list over `from(rows)`, which must pass on all the columns of `rows`. */
+  readonly select: { readonly list: string; from(rows: string): string };
+}
+
+export interface Scanned {
+  /** Has the selected columns, the index of the row's `__file`, and its place `__in_file` and `__in_all`, from 0. */
+  readonly relation: string;
+  /** By file. */
+  readonly rows: readonly number[];
+}
+
+/** The files that a cluster can read for itself. SQL given to it is Spark's. */
+export interface SharedStorage {
+  holds(path: string): boolean;
+  /** Nothing, if the cluster cannot read these files after all. */
+  scan(files: FileScan): Promise<Scanned | undefined>;
+}
+
 /** What runs a pipeline's relational work. Calls may overlap. Failures are `OnefoldError`s. */
 export interface Engine {
   readonly dialect: Dialect;
+  readonly storage?: SharedStorage;
   /** For small results only. Big integers and decimals come back as strings. */
   query<Result = Row>(sql: string): Promise<Result[]>;
   /** The columns that a query would have, without running it. */
@@ -65,6 +88,8 @@ export interface Engine {
   fromLocal(table: Table): Promise<Table>;
   /** Lets the local engine, where outputs are written, read a table of this one. */
   toLocal(table: Table): Promise<Table>;
+  /** Fills an empty folder with the table as Parquet files, in a folder such as `region=North` for each value of `by`. */
+  writePartitions(table: Table, by: readonly Column[], folder: string): Promise<void>;
   matcher(): Promise<Matcher>;
   close(): Promise<void>;
 }

@@ -39,8 +39,26 @@ function isInStore(identity: string, state: string): boolean {
   );
 }
 
+/** A partitioned output's folder is replaced with all that it holds. */
+function refuseFilesInPartitions({ outputs, pipeline, folder, state }: Plan): void {
+  const used = [
+    ...Object.values(pipeline.sources).flatMap(({ file }) => toList(file)),
+    ...[...outputs.map(({ file }) => file), pipeline.openLineage?.file, state].flatMap((path) => path ?? []),
+  ];
+  for (const { file, partitionBy } of outputs) {
+    if (!file || !partitionBy) continue;
+    const inside = used.find((path) =>
+      identityOf(resolve(folder, path)).startsWith(identityOf(resolve(folder, file)) + sep),
+    );
+    if (inside)
+      throw new OnefoldError("usage", `${inside} is inside ${file}, which each run replaces whole. Keep it elsewhere.`);
+  }
+}
+
 /** Refuses to write a file that the pipeline reads, or to write one file twice. */
-export async function checkOutputFiles({ outputs, pipeline, folder, state }: Plan): Promise<void> {
+export async function checkOutputFiles(plan: Plan): Promise<void> {
+  const { outputs, pipeline, folder, state } = plan;
+  refuseFilesInPartitions(plan);
   const written = [
     ...outputs.map(({ file }, position) => ({ file, setting: `outputs.${position}` })),
     { file: pipeline.openLineage?.file, setting: "openLineage" },

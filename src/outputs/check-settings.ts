@@ -12,6 +12,7 @@ const NARROW_SETTINGS: readonly (readonly [keyof OutputSpec, string, (spec: Outp
     "a CSV or TSV file",
     ({ file, format }) => !!file && ["csv", "tsv"].includes(fileFormatOf(file, format)),
   ],
+  ["partitionBy", "a Parquet file", ({ file, format }) => !!file && fileFormatOf(file, format) === "parquet"],
   ["mode", "a PostgreSQL table", ({ mode, postgres }) => postgres !== undefined || mode === "replace"],
   ["key", "mode: upsert", ({ mode }) => mode === "upsert"],
   ["day", "mode: replaceDay", ({ mode }) => mode === "replaceDay"],

@@ -5,7 +5,7 @@ import type { RunContext } from "../tables/context.js";
 
 export interface OutputJob {
   readonly spec: OutputSpec;
-  /** In the local engine. Its `columns` are exactly those to write, lineage included if asked for. */
+  /** In the local engine, unless it is to be partitioned. Its `columns` are exactly those to write, lineage included if asked for. */
   readonly table: Table;
 }
 

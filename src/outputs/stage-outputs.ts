@@ -6,11 +6,12 @@ import type { Destination, OutputJob, Staged } from "./destination.js";
 import { fileDestination } from "./file/file-destination.js";
 import { collectRows } from "./rows.js";
 
-type DestinationKind = Exclude<OutputKind, "rows">;
+type DestinationKind = Exclude<OutputKind, "rows"> | "partitions";
 
 /** In the order of publishing: a database's commit can still fail, where a rename hardly can. */
 const DESTINATIONS: Record<DestinationKind, () => Promise<Destination>> = {
   postgres: async () => (await import("./postgres/postgres-destination.js")).postgresDestination,
+  partitions: async () => (await import("./file/partitions-destination.js")).partitionsDestination,
   file: async () => fileDestination,
 };
 
@@ -19,7 +20,8 @@ export interface StagedOutputs extends Staged {
 }
 
 async function jobOf(spec: OutputSpec, context: RunContext): Promise<OutputJob> {
-  const table = await context.engine.toLocal(await context.table(spec.from));
+  const held = await context.table(spec.from);
+  const table = spec.partitionBy ? held : await context.engine.toLocal(held);
   // An empty JSON array tells of no columns, and no format can be written without one.
   const addsLineage = spec.lineage || table.columns.length === 0;
   return { spec, table: addsLineage ? { ...table, columns: [...table.columns, ...table.lineage] } : table };
@@ -32,7 +34,8 @@ function destinationOf(kind: string): Promise<Destination> {
 /** Stages every output, or none. */
 export async function stageOutputs(context: RunContext): Promise<StagedOutputs> {
   const jobs = await Promise.all(context.plan.outputs.map((spec) => jobOf(spec, context)));
-  const jobsOf = (kind: string): OutputJob[] => jobs.filter(({ spec }) => kindOf(spec, OUTPUT_KINDS) === kind);
+  const jobsOf = (kind: string): OutputJob[] =>
+    jobs.filter(({ spec }) => (spec.partitionBy ? "partitions" : kindOf(spec, OUTPUT_KINDS)) === kind);
   const rows: Record<string, Row[]> = {};
   for (const { spec, table } of jobsOf("rows")) rows[spec.from] = await collectRows(context.local, table);
 

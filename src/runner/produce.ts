@@ -13,12 +13,18 @@ async function rejectsFromLocal(rejects: Rejects, { engine, local }: RunContext)
 }
 
 async function produceSource(node: SourceNode, context: RunContext): Promise<Produced> {
-  const produced = await readSource(node, context);
+  const { storage } = context.engine;
+  const onCluster =
+    storage && !context.checking
+      ? await (await import("../sources/file/on-cluster/read-on-cluster.js")).readOnCluster(node, context, storage)
+      : undefined;
+  const produced = onCluster ?? (await readSource(node, context));
   const columns = produced.table.columns.map((column) => ({
     ...column,
     origins: [{ table: node.name, column: column.name }],
   }));
   const table = { ...produced.table, columns };
+  if (onCluster) return { ...onCluster, table };
   if (context.checking) return { table: await keepWhere(context.local, table, `${ORDER} < ${CHECKED_ROWS}`) };
   const rejects = await Promise.all((produced.rejects ?? []).map((each) => rejectsFromLocal(each, context)));
   return { ...produced, table: await context.engine.fromLocal(table), rejects };

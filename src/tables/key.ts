@@ -38,10 +38,10 @@ async function repeatedKeyError(
   repeats: number,
 ): Promise<OnefoldError> {
   const text = keyText(key, engine.dialect);
-  const repeated = `SELECT ${text} AS repeated FROM ${table.relation} GROUP BY 1 HAVING count(*) > 1 ORDER BY min(${ORDER}) LIMIT 3`;
+  const repeated = `SELECT ${text} AS repeated, min(${ORDER}) AS __first FROM ${table.relation} GROUP BY 1 HAVING count(*) > 1 ORDER BY 2 LIMIT 3`;
   const samples = await engine.query(
     `SELECT ${text} AS value, ${lineageList(table, engine.dialect)} FROM ${table.relation}
-     WHERE ${text} IN (${repeated}) ORDER BY value, ${ORDER} LIMIT ${SAMPLE_ROWS + 1}`,
+     WHERE ${text} IN (SELECT repeated FROM (${repeated})) ORDER BY value, ${ORDER} LIMIT ${SAMPLE_ROWS + 1}`,
   );
   const examples = samples.map((row) => `\n  ${placeOfRow(row)}: ${quoted(row.value)}`).join("");
   return new OnefoldError(

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { run } from "../../src/index.js";
-import { csv, failure, pluck } from "../support/project.js";
+import { csv, failure, isOnSpark, pluck } from "../support/project.js";
 
 async function step(sources, steps, lineage = false) {
   const from = Object.keys(steps).at(-1);
@@ -56,8 +56,11 @@ test("a query reads side tables, later steps and its own WITH", async () => {
 });
 
 test("repeated names and foreign types still give a table", async () => {
-  const { rows } = await step({ sales }, { q: { sql: "select 1 as a, 2 as a, [1, 2] as list, time '09:30' as at" } });
-  expect(rows).toEqual([{ a: 1, a_2: 2, list: [1, 2], at: "09:30:00" }]);
+  const [foreign, at] = isOnSpark
+    ? ["array(1, 2) as list, interval 2 days as at", "INTERVAL '2' DAY"]
+    : ["[1, 2] as list, time '09:30' as at", "09:30:00"];
+  const { rows } = await step({ sales }, { q: { sql: `select 1 as a, 2 as a, ${foreign}` } });
+  expect(rows).toEqual([{ a: 1, a_2: 2, list: [1, 2], at }]);
 });
 
 test("mistakes in a query are named", async () => {

@@ -7,6 +7,9 @@ import { loadPipeline, OnefoldError, run } from "../../src/index.js";
 
 export const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
 
+/** For a test whose own SQL differs between the engines. */
+export const isOnSpark = process.env.TEST_ENGINE === "spark";
+
 export const csv = (...lines) => lines.map((line) => `${line}\n`).join("");
 export const pluck = (rows, name) => rows.map((row) => row[name]);
 

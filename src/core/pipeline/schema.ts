@@ -21,6 +21,7 @@ const outputSchema = z
     mode: z.enum(["replace", "append", "upsert", "replaceDay"]).optional(),
     key: names.optional().describe("The columns that upsert matches on."),
     day: name.optional().describe("The column that replaceDay matches on."),
+    partitionBy: names.optional().describe("Write a folder of Parquet files, split by these columns."),
     lineage: z.boolean().optional().describe("Add _source, _file, _row and the other lineage columns."),
     escapeFormulas: z.boolean().optional(),
   })

@@ -1,7 +1,8 @@
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from "@duckdb/node-api";
 import { OnefoldError } from "../../core/errors.js";
+import { nameList } from "../../core/sql.js";
 import type { Row } from "../../core/summary.js";
-import { ORDER, type Table } from "../../core/table.js";
+import { type Column, ORDER, type Table } from "../../core/table.js";
 import type { DescribedColumn, Engine, Stored } from "../engine.js";
 import type { Matcher } from "../matcher.js";
 import { type Resources, resourcesOf } from "../resources.js";
@@ -130,6 +131,12 @@ export class LocalEngine implements Engine {
 
   async toLocal(table: Table): Promise<Table> {
     return table;
+  }
+
+  async writePartitions({ relation, columns }: Table, by: readonly Column[], folder: string): Promise<void> {
+    await this.execute(
+      `COPY (SELECT ${nameList(columns)} FROM ${relation}) TO ${duckdbDialect.literal(folder)} (FORMAT parquet, PARTITION_BY (${nameList(by)}))`,
+    );
   }
 
   async matcher(): Promise<Matcher> {

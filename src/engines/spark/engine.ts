@@ -11,7 +11,8 @@ import { addressOf } from "./connect/address.js";
 import type { Relation } from "./connect/messages.js";
 import { Session } from "./connect/session.js";
 import { sparkDialect } from "./dialect.js";
-import { readUrl, Staging, writeUrl } from "./staging.js";
+import { moveFiles, readUrl, Staging, writeUrl } from "./staging.js";
+import { sharedStorage } from "./storage.js";
 import { denseId, rowsIn, sparkSchemaOf, type WrittenFile, writtenFiles } from "./written-files.js";
 
 export interface SparkOptions {
@@ -33,6 +34,9 @@ const SETTINGS = {
   "spark.sql.caseSensitive": "false",
   "spark.sql.parser.escapedStringLiterals": "false",
   "spark.sql.variable.substitute": "false",
+  // Every decimal has 38 digits. To compare or combine two, Spark would by default round away part of a fraction.
+  "spark.sql.legacy.decimal.retainFractionDigitsOnTruncate": "true",
+  "spark.sql.decimalOperations.allowPrecisionLoss": "false",
   "spark.sql.timestampType": "TIMESTAMP_NTZ",
   "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
   "spark.sql.files.ignoreCorruptFiles": "false",
@@ -58,6 +62,7 @@ function heldColumns(table: Table): Column[] {
 /** A Spark cluster, over Spark Connect. Whatever it stores is Parquet in the staging folder, so it outlives a worker. */
 export class SparkEngine implements Engine {
   readonly dialect = sparkDialect;
+  readonly storage = sharedStorage(this);
   readonly local: LocalEngine;
   readonly staging: Staging;
   readonly session: Session;
@@ -154,6 +159,16 @@ export class SparkEngine implements Engine {
     });
     const relation = `(SELECT ${list.join(", ")} FROM ${parquetRelation(files.map(({ path }) => path))})`;
     return { ...table, relation, sorted };
+  }
+
+  async writePartitions({ relation, columns }: Table, by: readonly Column[], folder: string): Promise<void> {
+    const path = this.staging.newPath();
+    const query = `SELECT /*+ REBALANCE(${nameList(by)}) */ ${nameList(columns)} FROM ${relation}`;
+    const partitionBy = by.map(({ name }) => name);
+    await this.session.run({
+      write: { input: { sql: { query } }, format: "parquet", path: writeUrl(path), partitionBy },
+    });
+    await moveFiles(path, folder);
   }
 
   async matcher(): Promise<Matcher> {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, mkdirSync, statSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { copyFile, mkdir, readdir, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { messageOf, OnefoldError } from "../../core/errors.js";
 
@@ -11,6 +11,16 @@ export const writeUrl = (path: string): string => `file:${path}`;
 
 /** A path as Spark's readers take it, for they treat every path as a glob. */
 export const readUrl = (path: string): string => writeUrl(path.replace(/[*?[\]{}\\]/g, "\\$&"));
+
+/** Moves a tree of files into a folder, by copying if that is on another file system. Hadoop's checksums stay behind. */
+export async function moveFiles(from: string, to: string): Promise<void> {
+  await mkdir(to, { recursive: true });
+  for (const entry of await readdir(from, { withFileTypes: true })) {
+    const [path, moved] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) await moveFiles(path, moved);
+    else if (entry.name.endsWith(".parquet")) await rename(path, moved).catch(() => copyFile(path, moved));
+  }
+}
 
 /** One run's folder on the storage that the client and the cluster share. */
 export class Staging {

@@ -38,7 +38,10 @@ function stampOf(path: string): string {
   return `${found?.size}:${found?.mtimeMs}`;
 }
 
-function replacementOf({ file, stagedName }: StagedFile, { plan }: RunContext): Replacement {
+export function replacementOf(
+  { file, stagedName }: Pick<StagedFile, "file" | "stagedName">,
+  { plan }: RunContext,
+): Replacement {
   const target = realPath(resolve(plan.folder, file));
   return { staged: join(dirname(target), stagedName), target };
 }

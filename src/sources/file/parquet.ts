@@ -12,7 +12,7 @@ import type { RunContext } from "../../tables/context.js";
 import { withoutConversion } from "../../tables/user-sql.js";
 import type { DataFile, FileRows, FormatReader } from "./format.js";
 
-interface Leaf {
+export interface Leaf {
   readonly column: DescribedColumn;
   readonly sql: string;
   /** For a time in nanoseconds: true where it has digits that a timestamp lacks. */
@@ -103,16 +103,20 @@ async function readBatch({ files, leaves }: Batch, source: string, local: LocalE
   return { files: files.map(({ name }) => name), table, read: rowsIn(files), rejects: [] };
 }
 
-export const readParquet: FormatReader = async (files, node, context) => {
+export async function batchesOf(files: readonly DataFile[], local: LocalEngine): Promise<Batch[]> {
   const batches: Batch[] = [];
   for (const file of files) {
-    const batch = await batchOf(file, context.local);
+    const batch = await batchOf(file, local);
     const last = batches.at(-1);
     if (last?.signature === batch.signature) last.files.push({ ...batch.files[0], firstRow: rowsIn(last.files) });
     else batches.push(batch);
   }
+  return batches;
+}
+
+export const readParquet: FormatReader = async (files, node, context) => {
   const parts: FileRows[] = [];
-  for (const batch of batches) {
+  for (const batch of await batchesOf(files, context.local)) {
     await warnOfNanoseconds(batch, node.name, context);
     parts.push(await readBatch(batch, node.name, context.local));
   }

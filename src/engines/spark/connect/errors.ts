@@ -10,6 +10,7 @@ const CODES: readonly (readonly [RegExp, ErrorCode])[] = [
   [/SQLSTATE: (2[12]|P0)/, "data"],
 ];
 
+const FAILED_PROGRAM = /Subprocess exited with status (\d+)\. Error: (.*?)(?:\n\tat |\n\n\n|\. SQLSTATE|$)/s;
 const FILE_TROUBLE = /PATH_NOT_FOUND|FILE_NOT_EXIST|Permission denied|Mkdirs failed/;
 
 function connectionFailure({ code, details }: ServiceError, { target, tls, token }: Address): string | undefined {
@@ -32,6 +33,12 @@ export function sparkError(error: ServiceError, address: Address): OnefoldError 
   const unreachable = connectionFailure(error, address);
   if (unreachable) return new OnefoldError("io", unreachable, { cause: error });
   const { details } = error;
+  const [, exit, said] = FAILED_PROGRAM.exec(details) ?? [];
+  if (exit) {
+    const remedy =
+      "Set engine.spark.node to the path of Node.js 20.19 or later on the executors, or give them more memory.";
+    return new OnefoldError("io", `Matching on an executor ended with status ${exit}: ${said.trim()}\n${remedy}`);
+  }
   const code = CODES.find(([pattern]) => pattern.test(details))?.[1] ?? "io";
   const [message] = details.split(/ ?SQLSTATE: |\n+(?:== |\tat |Driver stacktrace)/);
   const remedy = FILE_TROUBLE.test(details)

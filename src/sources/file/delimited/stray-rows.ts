@@ -2,6 +2,7 @@ import { nameList, quoteName } from "../../../core/sql.js";
 import { type Column, ORDER, type Table } from "../../../core/table.js";
 import { quoted } from "../../../core/words.js";
 import type { LocalEngine } from "../../../engines/duckdb/engine.js";
+import type { Dialect } from "../../../engines/engine.js";
 import { rejectWhere } from "../../../tables/rejects.js";
 import type { FileRows } from "../format.js";
 
@@ -18,15 +19,20 @@ const UNIT =
   /^(\(\D.{0,15}\)|\[.{1,16}\]|\p{Sc}|%|EUR|USD|GBP|CHF|[kcm]?m|[km]?g|m?[ls]|t|h|lbs?|pcs|units|days|°[CF]|kWh|:?-{3,}:?)$/u;
 
 /** Totals and notes are looked for in this many rows at the end of each file. */
-const LAST_ROWS = 5;
-const MOST_CANDIDATES = 100_000;
+export const LAST_ROWS = 5;
+export const MOST_CANDIDATES = 100_000;
 
-interface Candidate {
+export interface Candidate {
   readonly order: string;
   readonly file: string;
   readonly row: number;
   readonly isAtEnd: boolean;
   readonly cells: (string | null)[];
+}
+
+/** SQL for whether the first column is a word for a total. */
+export function isLabelled({ name, type }: Column, dialect: Dialect): string {
+  return type === "text" ? dialect.matches(quoteName(name), `(?i)${BARE_LABEL.source}`) : "false";
 }
 
 /** The first two and the last rows of each file, and those labelled as totals, from the last to the first. */
@@ -37,18 +43,16 @@ function candidatesOf(local: LocalEngine, { table, files }: FileRows): Promise<C
       ? `${ORDER} >= ${rows - LAST_ROWS}`
       : `${ORDER} IN (SELECT unnest(max(${ORDER}, ${LAST_ROWS})) FROM ${relation} GROUP BY _file)`;
   const cells = columns.map(({ name }) => `CAST(${quoteName(name)} AS VARCHAR)`).join(", ");
-  const isLabelled =
-    columns[0].type === "text"
-      ? local.dialect.matches(quoteName(columns[0].name), `(?i)${BARE_LABEL.source}`)
-      : "false";
   return local.query<Candidate>(
     `SELECT * FROM (SELECT ${ORDER} AS "order", _file AS file, CAST(least(_row, 3) AS INTEGER) AS "row", ${isAtEnd} AS "isAtEnd", [${cells}] AS cells
-       FROM ${relation} WHERE ${isAtEnd} OR ${files.length === 1 ? `${ORDER} < 2` : "_row <= 2"} OR ${isLabelled})
+       FROM ${relation} WHERE ${isAtEnd} OR ${files.length === 1 ? `${ORDER} < 2` : "_row <= 2"} OR ${isLabelled(columns[0], local.dialect)})
      ORDER BY "order" DESC LIMIT ${MOST_CANDIDATES}`,
   );
 }
 
 /** Whether an aggregate is true of the rows of a candidate's file, down to the candidate. */
+type Holds = (row: Candidate, aggregate: string) => Promise<boolean>;
+
 async function holdsDownTo(row: Candidate, aggregate: string, table: Table, local: LocalEngine): Promise<boolean> {
   const rows = `${table.relation} WHERE _file = ${local.dialect.literal(row.file)} AND ${ORDER} <= ${row.order}`;
   return (await local.query(`SELECT ${aggregate} AS holds FROM ${rows}`))[0].holds === true;
@@ -69,23 +73,23 @@ function addsUp(row: Candidate, table: Table): string {
 }
 
 /** `isLast` says that no data follows the row in its file. */
-async function isTotals(row: Candidate, isLast: boolean, table: Table, local: LocalEngine): Promise<boolean> {
+async function isTotals(row: Candidate, isLast: boolean, table: Table, holds: Holds): Promise<boolean> {
   const [label = "", ...others] = row.cells.filter((cell) => cell !== null);
   const figures = others.filter((cell) => !/^[-–—]$/.test(cell));
   if (!figures.every((cell) => FIGURE.test(cell))) return false;
   if (BARE_LABEL.test(label)) return figures.length > 0 && (isLast || row.cells.includes(null));
   const isSuspect = LOOSE_LABEL.test(label) ? figures.length > 0 : row.cells[0] === null && FIGURE.test(label);
-  return isLast && isSuspect && holdsDownTo(row, addsUp(row, table), table, local);
+  return isLast && isSuspect && holds(row, addsUp(row, table));
 }
 
 /** A lone first cell, in the usual words of a note, or a sentence under a column of single words. */
-async function isNote(row: Candidate, table: Table, local: LocalEngine): Promise<boolean> {
+async function isNote(row: Candidate, table: Table, holds: Holds): Promise<boolean> {
   const [text, ...others] = row.cells;
   if (text === null || others.some((cell) => cell !== null)) return false;
   if (NOTE.test(text) || (/\d/.test(text) && LOOSE_LABEL.test(text))) return true;
   if (!/^(\S+ +){3}\p{L}/u.test(text)) return false;
   const isPhrase = `contains(${quoteName(table.columns[0].name)}, ' ') AND ${quoteName(table.columns[1].name)} IS NOT NULL`;
-  return holdsDownTo(row, `count(${quoteName(table.columns[1].name)}) > 1 AND NOT bool_or(${isPhrase})`, table, local);
+  return holds(row, `count(${quoteName(table.columns[1].name)}) > 1 AND NOT bool_or(${isPhrase})`);
 }
 
 function isUnits({ row, cells }: Candidate, below?: Candidate): boolean {
@@ -95,16 +99,15 @@ function isUnits({ row, cells }: Candidate, below?: Candidate): boolean {
 }
 
 /** By `ORDER`, why each row that is not data is set aside. */
-async function reasonsOf(rows: FileRows, local: LocalEngine): Promise<Map<string, string>> {
-  const candidates = await candidatesOf(local, rows);
+async function reasonsOf(candidates: readonly Candidate[], table: Table, holds: Holds): Promise<Map<string, string>> {
   const reasons = new Map<string, string>();
   const filesWithLaterData = new Set<string>();
   for (const [at, row] of candidates.entries()) {
     const isLast = row.isAtEnd && !filesWithLaterData.has(row.file);
     const kind =
       (isUnits(row, candidates[at - 1]) && "a row of units") ||
-      (isLast && (await isNote(row, rows.table, local)) && "a note under the table") ||
-      ((await isTotals(row, isLast, rows.table, local)) && "a totals row");
+      (isLast && (await isNote(row, table, holds)) && "a note under the table") ||
+      ((await isTotals(row, isLast, table, holds)) && "a totals row");
     if (kind)
       reasons.set(
         row.order,
@@ -115,11 +118,18 @@ async function reasonsOf(rows: FileRows, local: LocalEngine): Promise<Map<string
   return reasons;
 }
 
+/** Whether `setAsideStrayRows` could reject any of these rows, whatever the other rows hold. */
+export async function mayHaveStrayRows(candidates: readonly Candidate[], table: Table): Promise<boolean> {
+  return (await reasonsOf(candidates, table, async () => true)).size > 0;
+}
+
 /** Rejects rows that sum the others or annotate the table, so that they are neither counted as data nor lost unseen. */
 export async function setAsideStrayRows(local: LocalEngine, rows: FileRows): Promise<FileRows> {
   const { table } = rows;
   if (table.columns.length < 2 || table.rows < 2) return rows;
-  const reasons = await reasonsOf(rows, local);
+  const reasons = await reasonsOf(await candidatesOf(local, rows), table, (row, aggregate) =>
+    holdsDownTo(row, aggregate, table, local),
+  );
   if (reasons.size === 0) return rows;
 
   const orders = [...reasons.keys()].join(", ");
