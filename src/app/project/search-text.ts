@@ -15,5 +15,5 @@ export function searchableRecords({ columns, fields }: KeptResolution, members: 
     return isPhone ? [text, duckdbDialect.replaceAll(text, "[ ()./-]+", "")] : [text];
   });
   const text = foldedText(`concat_ws(' ', '', m.source || ':' || m.key, m.key, ${values.join(", ")}, '')`);
-  return `(SELECT m.${POSITION} AS position, m.entity_id, ${text} AS text FROM ${members} AS m POSITIONAL JOIN ${records} AS r)`;
+  return `(SELECT m.${POSITION} AS position, m.entity_id, ${text} AS text FROM ${members} AS m JOIN ${records} AS r USING (${POSITION}))`;
 }
