@@ -24,6 +24,8 @@ export interface Dialect {
   jsonArray(values: readonly string[]): string;
   /** In a select list: one row for each whole number from `first` to `last`. */
   series(first: string, last: string): string;
+  /** A select list: one row for each of these values of one type, as `item`, and its `place` among them from 0. */
+  eachOf(values: readonly string[]): string;
   /** An aggregate that counts distinct integers within known bounds, where the engine has a faster way to. */
   countDistinctBetween?(value: string, low: bigint, high: bigint): string;
   /** The value at `place`, counted from 1. */

@@ -22,6 +22,7 @@ test("words that YAML would take for no value stay words", async () => {
 });
 
 test.each([
+  [withSource("file: a.csv", "add: { net: round(gross, 2) }"), /line 4: .*holds a comma/],
   [withSource("file: *.csv"), /line 3: .*Put quotes/],
   [withSource("file: a.csv", "delimiter: ,"), /line 4: .*Put quotes/],
   [withSource("file: a.csv", "where: !closed and open"), /line 4: .*Put quotes/],

@@ -128,6 +128,13 @@ describe("cells", () => {
     expect(warnings).toMatchObject([{ code: "shortRows", samples: ["a.csv, line 3"] }]);
   });
 
+  test("are trimmed in a very wide file too", async () => {
+    const names = Array.from({ length: 600 }, (_, at) => `c${at}`);
+    expect(
+      Object.values((await readCsv(csv(names.join(), names.map((name) => ` a ${name} `).join()))).rows[0]),
+    ).toEqual(names.map((name) => `a ${name}`));
+  });
+
   test("may be longer than DuckDB's usual line", async () => {
     const long = "a line, é\n".repeat(300_000).trim();
     const { rows } = await readCsv(csv("id,text", "1,a", `2,"${long}"`, "3,c"));

@@ -33,6 +33,8 @@ describe("numbers", () => {
       "4.10-": "-4.100",
       "−2": "-2.000",
       "USD 9": "9.000",
+      "R$ 9": "9.000",
+      "9E$": no(/not a number/),
       "Fr. 12.5": "12.500",
       "Rs.40": "40.000",
       "$.75": "0.750",
@@ -251,6 +253,15 @@ describe("declarations", () => {
       ["Town", "-"],
       ["vip", null],
     ]);
+  });
+
+  test("give each column a reading of its own", async () => {
+    const columns = { a: "decimal", b: "date", c: "decimal", d: "date" };
+    const { rows } = await readCsv(
+      csv("a;b;c;d", "1,5;13/01/2026;$0.25;01/13/2026", "1.000;02/03/2026;1,000;02/03/2026"),
+      { columns },
+    );
+    expect(rows[1]).toEqual({ a: "1000.0", b: "2026-03-02", c: "1000.00", d: "2026-02-03" });
   });
 
   test("move aside a column whose name a renamed one takes", async () => {

@@ -54,6 +54,14 @@ export function parsePipelineYaml(written: string, file: string): Pipeline {
       if (!node.resolve(document))
         refuse(node.range?.[0] ?? 0, "A value that starts with * refers to an anchor, and there is no such one");
     },
+    Map(_key, node): void {
+      const bare = node.flow ? node.items.find(({ value }) => value === null)?.key : undefined;
+      if (isNode(bare))
+        refuse(
+          bare.range?.[0] ?? 0,
+          "A key has no value. Between { and }, put quotes around a value that holds a comma",
+        );
+    },
     Scalar(key, node, ancestors): void {
       // As numbers, 01234 and 9007199254740993 would lose digits, so they stay as written.
       const losesDigits = typeof node.value === "number" && node.source !== String(node.value);

@@ -52,6 +52,7 @@ export const duckdbDialect: Dialect = {
   jsonArray: (values) => `CAST(json_array(${values.join(", ")}) AS VARCHAR)`,
   countDistinctBetween: (value, low, high) =>
     `coalesce(bit_count(bitstring_agg(${value}, ${low}::BIGINT, ${high}::BIGINT)), 0)`,
+  eachOf: (values) => `unnest(range(${values.length})) AS place, unnest([${values.join(", ")}]) AS item`,
   series: (first, last) => `unnest(generate_series(${first}, ${last}))`,
   nth: (place, values) => `[${values.join(", ")}][${place}]`,
   fingerprint: (values) => `CAST(hash(${values.join(", ")}) >> 1 AS BIGINT)`,

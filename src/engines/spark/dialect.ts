@@ -65,6 +65,7 @@ export const sparkDialect: Dialect = {
   },
   parseJson: (text) => `CASE WHEN try_parse_json(${text}) IS NOT NULL THEN ${text} END`,
   jsonArray: (values) => `to_json(array(${values.join(", ")}))`,
+  eachOf: (values) => `posexplode(array(${values.join(", ")})) AS (place, item)`,
   series: (first, last) => `explode(sequence(${first}, ${last}, 1))`,
   // The hash passes over a null, so each value says whether it is one.
   nth: (place, values) => `elt(CAST(${place} AS INT), ${values.join(", ")})`,

@@ -43,7 +43,7 @@ export const COUNTERS: Readonly<Record<string, Counter>> = {
 
 export function isoOfCount(text: string, counter: Counter, dialect: Dialect): string {
   const type = { type: "timestamp" } as const;
-  const count = `CAST(replace(${text}, ',', '.') AS DECIMAL(24, 10))`;
+  const count = `TRY_CAST(replace(${text}, ',', '.') AS DECIMAL(24, 10))`;
   const micros = `CAST(${counter.seconds(count)} * 1000000 AS BIGINT)`;
   // An interval can be multiplied by 32 bits at most, so whole minutes and the rest are added apart.
   const minutes = `CAST((${micros} - ${micros} % 60000000) / 60000000 AS INT)`;

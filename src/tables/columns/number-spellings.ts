@@ -26,7 +26,7 @@ export function numberPattern(mark: Mark): string {
 // Codes are listed because any three capitals would make a number of an id such as EMP-001.
 const CURRENCY_CODES =
   "AED|ARS|AUD|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HUF|IDR|ILS|INR|JPY|KES|KRW|MXN|MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|RMB|RON|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR";
-const CURRENCY = `(?:[A-Z]{0,3}\\$|[£¥€₹₽₩₺₴₪₫฿₦₱￥]|${CURRENCY_CODES}|kr\\.?|zł|Kč|Ft|lei|Rs\\.?|Fr\\.?|元|円)`;
+const CURRENCY = `(?:(?:US|AU?|CA?|HK|MX|NT|NZ|R|S)?\\$|[£¥€₹₽₩₺₴₪₫฿₦₱￥]|${CURRENCY_CODES}|kr\\.?|zł|Kč|Ft|lei|Rs\\.?|Fr\\.?|元|円)`;
 const SPACE = "[ \u00a0\u202f\u2009]";
 const MINUS = "[-−–]";
 const DIGITS = `[.,]?\\d(?:[\\d.,'’ \u00a0\u202f\u2009]*\\d)?`;

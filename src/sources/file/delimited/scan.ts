@@ -31,6 +31,9 @@ export function csvRelation(scan: Scan, columns: readonly string[]): string {
     columns = {${columns.map((name) => `${name}: 'VARCHAR'`).join(", ")}})`;
 }
 
+/** The time that DuckDB takes to plan `trimmed` grows with the square of the number of columns. */
+export const MOST_TRIMMED_COLUMNS = 500;
+
 /** A cell less its outer spaces, or null. Testing the two ends costs far less than `trim` does. */
 export function trimmed(cell: string, spaces: string): string {
   if (!spaces) return cell;

@@ -7,7 +7,7 @@ import { encodingOf, isUtf8 } from "../decoder.js";
 import { firstBytes, startsAsGzip } from "../read-bytes.js";
 import { readText } from "../read-text.js";
 import { type Layout, USUAL_DELIMITERS } from "./layout.js";
-import { cellName, csvRelation } from "./scan.js";
+import { cellName, csvRelation, MOST_TRIMMED_COLUMNS } from "./scan.js";
 import { isIrregularity, type StoredRows, scratchPath, storeCells, type Target, tableOfCells } from "./store-cells.js";
 import { surveyOf } from "./survey.js";
 
@@ -34,7 +34,7 @@ async function scanFile(layout: Layout, target: Target): Promise<Stored | undefi
   try {
     const path = await plainPath(layout, target.node.spec.encoding, spare);
     const { spaces, hasTreacherousQuotes } = await surveyOf(path, delimiter);
-    if (hasTreacherousQuotes) return undefined;
+    if (hasTreacherousQuotes || (spaces && target.columns.length > MOST_TRIMMED_COLUMNS)) return undefined;
     const cells = new Map(layout.names.map((name, at) => [foldName(name), cellName(at)]));
     const relation = csvRelation({ path, delimiter, skip }, [...cells.values()]);
     const names = target.columns.map(({ name }) => cells.get(foldName(name)));

@@ -3,7 +3,7 @@ import { plural } from "../../../core/words.js";
 import type { Stored } from "../../../engines/engine.js";
 import type { Rejects } from "../../../tables/rejects.js";
 import type { Layout } from "./layout.js";
-import { SPACES } from "./row-parser.js";
+
 import { cellName, csvRelation } from "./scan.js";
 import { isIrregularity, type StoredRows, scratchPath, storeCells, type Target, tableOfCells } from "./store-cells.js";
 import { Tidier } from "./tidy.js";
@@ -16,7 +16,7 @@ async function storeKept(tidier: Tidier, target: Target): Promise<Stored> {
   const names = target.columns.map((_, at) => cellName(at));
   const store = (sequential: boolean): Promise<Stored> => {
     const relation = csvRelation({ ...scan, sequential }, ["_file", "_row", ...names]);
-    return storeCells({ relation, names, spaces: SPACES, extra: [`${FILE_INDEX} AS _file`, ROW] }, target);
+    return storeCells({ relation, names, spaces: tidier.spaces, extra: [`${FILE_INDEX} AS _file`, ROW] }, target);
   };
   return store(false).catch((error) => (isIrregularity(error) ? store(true) : Promise.reject(error)));
 }

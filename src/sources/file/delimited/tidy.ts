@@ -5,7 +5,8 @@ import { readText } from "../read-text.js";
 import { CsvFile } from "./csv-file.js";
 import { extent } from "./header.js";
 import { type Layout, USUAL_DELIMITERS } from "./layout.js";
-import { escapePattern, type ParsedRow, RowParser } from "./row-parser.js";
+import { escapePattern, type ParsedRow, RowParser, SPACES } from "./row-parser.js";
+import { MOST_TRIMMED_COLUMNS } from "./scan.js";
 
 const FLUSH_LENGTH = 2 ** 20;
 
@@ -21,9 +22,6 @@ interface Progress {
   row: number;
   line: number;
 }
-
-/** Wider rows would cost the regular expression more than they save. */
-const WIDEST_COPIED_ROW = 2000;
 
 function regularRowPattern({ delimiter, names, header }: Layout): RegExp {
   const separator = escapePattern(delimiter);
@@ -47,12 +45,15 @@ export class Tidier {
   readonly rejected: CsvFile;
   /** Where the first rows with too few cells are, and how many there are. */
   readonly short = { places: [] as string[], count: 0 };
+  /** What is left to trim from the cells: rows that are copied as they are keep their spaces. */
+  readonly spaces: string;
   readonly #names: readonly string[];
   #files = 0;
 
   constructor(path: string, names: readonly string[], delimiter: string) {
     this.kept = new CsvFile(path, USUAL_DELIMITERS.includes(delimiter) ? delimiter : ",");
     this.rejected = new CsvFile(`${path}.rejects`, ",");
+    this.spaces = names.length > MOST_TRIMMED_COLUMNS ? "" : SPACES;
     this.#names = names;
   }
 
@@ -60,9 +61,7 @@ export class Tidier {
     const own = new Map(layout.names.map((name, at) => [foldName(name), at]));
     const positions = this.#names.map((name) => own.get(foldName(name)) ?? -1);
     const copiable =
-      layout.delimiter === this.kept.delimiter &&
-      positions.length <= WIDEST_COPIED_ROW &&
-      positions.every((from, to) => from === to);
+      layout.delimiter === this.kept.delimiter && this.spaces !== "" && positions.every((from, to) => from === to);
     const progress: Progress = {
       layout,
       fileIndex: this.#files++,
