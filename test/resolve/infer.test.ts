@@ -26,6 +26,7 @@ function rowsOf(seed) {
       zip: String(random.between(10_000, 99_999)),
       company: `${word()} ${random.pick(["Ltd", "GmbH", "Trading"])}`,
       product: `${word()} ${word()} ${random.pick([..."XZ"])}${random.digits(3)} black`,
+      pub: `${word()} ${random.pick(["Arms", "Tavern", word()])}`,
       counter: String(row + 1),
       prefixed: `C-${1000 + row}`,
       uuid: `${random.digits(8)}-aaaa-4bbb-8ccc-${random.digits(12)}`,
@@ -113,6 +114,7 @@ describe("kinds", () => {
   test.each([
     ["whole", "personName"],
     ["company", "orgName"],
+    ["pub", "orgName"],
     ["product", "text"],
   ])("a name column of %s values is %s", (sort, kind) => {
     expect(kinds(table({ name: sort }))).toEqual({ name: kind });
@@ -141,6 +143,13 @@ describe("kinds", () => {
     expect(kinds(table({ name: "whole", tax_id: "digits", ...noise }, { key: ["ref"] }))).toEqual({
       name: "personName",
       tax_id: "identifier",
+    });
+  });
+
+  test("a user's name is a login only where it is one word", () => {
+    expect(kinds(table({ user__name: "whole", username: "town" }))).toEqual({
+      user__name: "personName",
+      username: "identifier",
     });
   });
 
@@ -210,6 +219,19 @@ describe("several tables", () => {
         fax: "digits",
       }),
     ).toEqual({});
+  });
+
+  test("two systems' keys stay two columns, though both count from 1", () => {
+    const tables = [table({ kundnr: "counter" }, { key: ["kundnr"] }), table({ order: "counter" }, { key: ["order"] })];
+    expect(inferFields(tables)).toMatchObject({ fields: [], surrogates: ["kundnr", "order"] });
+  });
+
+  test("a list of emails stays a list, and any of them may match", async () => {
+    const { golden } = await resolved({
+      app: { rows: [{ name: "Ottilie Brandt", emails: ["ottilie@example.org", "ob@example.net"] }] },
+      shop: ["id,name,mail", "1,Ottilie Brandt,OB@example.net"],
+    });
+    expect(golden).toMatchObject([{ emails: ["ottilie@example.org", "ob@example.net"], mail: "OB@example.net" }]);
   });
 
   test("a whole name meets its halves in one golden column", async () => {

@@ -39,6 +39,8 @@ function likeness(one: Guess, other: Guess): number {
 function affinity(one: Guess, other: Guess): number {
   if (squeezed(one.column.name) === squeezed(other.column.name)) return 10;
   if (one.kind === undefined || (one.role && other.role && one.role !== other.role)) return 0;
+  // Lists stacked with single values would turn into text.
+  if ((one.column.type === "json") !== (other.column.type === "json")) return 0;
   const meanTheSame = one.meaning === other.meaning;
   if (!meanTheSame && [one, other].some(({ meaning }) => SIDE_MEANINGS.includes(meaning))) return 0;
   if (one.kind !== other.kind) return isWording(one) && isWording(other) ? likeness(one, other) : 0;

@@ -33,10 +33,12 @@ function kindOfName(profile: Profile): FieldKind | undefined {
   if (!isText(profile)) return undefined;
   if (profile.share("organisation") >= 0.1) return "orgName";
   if (profile.share("hasDigit") >= 0.3 || profile.meanWords > 5) return "text";
-  return profile.givenNames >= 0.2 || profile.share("fewWords") >= 0.8 ? "personName" : "orgName";
+  // The names of shops and brands keep coming back to one word, such as Cafe, as people's seldom do.
+  const seemsPersonal = profile.share("fewWords") >= 0.8 && profile.meanWords < 3.2 && !profile.hasStockWord;
+  return profile.givenNames >= 0.2 || seemsPersonal ? "personName" : "orgName";
 }
 
-const READINGS: Record<Exclude<Meaning, "surrogate">, Reading> = {
+const READINGS: Record<Meaning, Reading> = {
   loadTime: () => null,
   origin: when(null, (profile) => profile.isRepetitive || profile.values.length < 20),
   email: when("email", (profile) => profile.share("email") >= 0.2),
@@ -53,6 +55,8 @@ const READINGS: Record<Exclude<Meaning, "surrogate">, Reading> = {
     (profile) => profile.share("hasDigit") >= 0.5 && !profile.is("fraction") && !profile.is("flag"),
   ),
   postcode: when("postcode", (profile) => profile.share("hasDigit") >= 0.5 && profile.meanLength <= 10),
+  login: when("identifier", (profile) => profile.meanWords < 1.2 && !profile.is("email")),
+  surrogate: when("identifier", (profile) => !profile.is("flag")),
   middleName: when("givenName", isWords),
   givenName: when("givenName", isWords),
   familyName: when("familyName", isWords),
@@ -113,17 +117,22 @@ export function mayBeSurrogate(column: ColumnSample, { rows, key }: TableSample)
   return profile.distinct.size === profile.values.length && isKeyLike(meaningsOf(column.name), profile, rows);
 }
 
-export function classify(column: ColumnSample, table: TableSample): Guess {
-  const profile = new Profile(column.values);
-  const meanings = meaningsOf(column.name);
-  const guess = { column, profile, role: roleOf(column.name) };
-  if (column.type === "boolean") return guess;
-  if (mayBeSurrogate(column, table) && !column.repeats) return { ...guess, meaning: "surrogate" };
+function readingOf(meanings: readonly Meaning[], profile: Profile): Pick<Guess, "kind" | "meaning"> {
   for (const meaning of meanings) {
-    const kind =
-      meaning === "surrogate" ? when("identifier", (each) => !each.is("flag"))(profile) : READINGS[meaning](profile);
-    if (kind !== undefined) return { ...guess, meaning, kind: kind ?? undefined };
+    const kind = READINGS[meaning](profile);
+    if (kind !== undefined) return { meaning, kind: kind ?? undefined };
   }
   const [kind] = BY_VALUES.find(([, fits]) => fits(profile)) ?? ["text"];
-  return { ...guess, kind: kind ?? undefined };
+  return { kind: kind ?? undefined };
+}
+
+export function classify(column: ColumnSample, table: TableSample): Guess {
+  const profile = new Profile(column.values);
+  const guess = { column, profile, role: roleOf(column.name) };
+  if (column.type === "boolean") return guess;
+  const { kind, meaning } = readingOf(meaningsOf(column.name), profile);
+  // A key that is an email or a tax number belongs to the entity, so other tables can hold it too.
+  const isNatural = kind === "email" || kind === "phone" || (meaning !== undefined && meaning !== "surrogate");
+  const isSurrogate = table.key.includes(column.name) ? !isNatural : mayBeSurrogate(column, table) && !column.repeats;
+  return isSurrogate ? { ...guess, meaning: "surrogate" } : { ...guess, kind, meaning };
 }

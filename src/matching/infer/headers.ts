@@ -20,7 +20,8 @@ const MEANINGS = {
     isbn,issn,doi,ean,upc,gtin,sku,mpn,vin,siren,siret,nif,nie,dni,cif,cpf,cnpj,curp,rfc,bsn,kvk,pesel,nip,personnummer,steuer\\w*,ust id\\w*,
     codice fiscale,partita iva,(company|registration|reg|model|part|serial) (no|num|number),model no,инн,снилс,身份证.*`,
   postcode:
-    "zip,zip code\\d?,post code,postal,postal code,pcode,pin code,plz,postleitzahl,cp,cep,cap,post (nr|nummer),postinumero,pocztowy,posta kodu,индекс,邮编,郵便番号,우편번호",
+    "zip,zip code\\d?,post code,postal,postal code,pcode,pin code,plz,postleitzahl,^cp$,cep,^cap$,post (nr|nummer),postinumero,pocztowy,posta kodu,индекс,邮编,郵便番号,우편번호",
+  login: "user name,login,handle,screen name,benutzername",
   surrogate:
     "\\w{0,12}(uuid|guid),id,ids,pk,key,rec id,row,row (id|no|num|number),idx,index,seq,unnamed,oid,(customer|cust|client|user|record|person|contact|account) (id|no|nr|num|number),kunden (nr|nummer),klantnummer,identifiant,identifier,ref,编号",
   middleName: "middle,middle (name|initial),mname,initials?,segundo nombre,отчество",
@@ -45,7 +46,7 @@ const MEANINGS = {
     merchant,restaurant,unternehmen,societe,entreprise,raison sociale,empresa,razon social,razao social,azienda,ragione sociale,bedrijf\\w*,
     foretag,компания,организация,公司.*,会社.*,회사.*`,
   thing:
-    "title,product,item,description,desc,authors?,album,track,song,titel,titre,titulo,produkt,produit,producto,beschreibung,descripcion",
+    "title,product,item,description,desc,authors?,album,track,song,book,movie,film,titel,titre,titulo,produkt,produit,producto,beschreibung,descripcion",
   person:
     "full name,(person|customer|client|patient|contact|employee|member|student) name,^contact$,director,manager,owner,nom complet,nombre completo,nome completo,фио,姓名,氏名,성명",
   name: "\\w*name,^(customer|client|kunde|cliente|klant|applicant|party)$,nom,nombres?,nome,naam,namn,navn,nimi,nazwa,ad[iı]?,название,名称,名前,이름",

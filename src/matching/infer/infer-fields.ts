@@ -28,8 +28,8 @@ export interface Inference {
 const PLAIN_KINDS: readonly FieldKind[] = ["text", "number", "category"];
 /** Past this many such columns, more add time and noise but no evidence. */
 const MOST_PLAIN_FIELDS = 16;
-/** A key of these kinds belongs to the entity, so other tables can hold it too. */
-const NATURAL_KEYS: readonly (FieldKind | undefined)[] = ["email", "phone"];
+/** Columns of these kinds are compared with their fellows under other names, as a fax is with a phone. */
+const POOLED_KINDS: readonly (FieldKind | undefined)[] = [...NAME_KINDS, "address", "email", "phone"];
 
 interface Candidate extends Guess {
   readonly name: string;
@@ -41,16 +41,11 @@ function isSurrogate({ parts }: CommonColumn): boolean {
 }
 
 /** The reading that speaks for the column: one that a header bears out, and then the one with most values. */
-function candidateOf({ name, parts }: CommonColumn, tables: readonly TableSample[]): Candidate[] {
+function candidateOf(column: CommonColumn): Candidate[] {
   const weight = ({ meaning, profile }: Guess): number => (meaning ? 1e6 : 0) + profile.values.length;
-  const [best] = [...parts.values()].sort((a, b) => weight(b) - weight(a));
-  const isKey = [...parts].some(
-    ([table, { column }]) => tables[table].key.length === 1 && tables[table].key[0] === column.name,
-  );
-  const isNatural =
-    best.meaning === "naturalId" || NATURAL_KEYS.includes(best.kind) || (best.meaning && best.kind !== "identifier");
-  if (!best.kind || isSurrogate({ name, parts }) || (isKey && !isNatural)) return [];
-  return [{ ...best, name, kind: best.kind }];
+  const [best] = [...column.parts.values()].sort((a, b) => weight(b) - weight(a));
+  if (!best.kind || isSurrogate(column)) return [];
+  return [{ ...best, name: column.name, kind: best.kind }];
 }
 
 /** What happens to a person or an organisation, such as an order or a note, does not say who they are. */
@@ -107,12 +102,9 @@ export function inferFields(tables: readonly TableSample[], sharedOnly: boolean 
   for (const own of guesses) readNeighbours(own);
   const common = alignColumns(guesses);
   const isShared = ({ parts }: CommonColumn): boolean =>
-    parts.size > 1 ||
-    [...parts.values()].some(
-      ({ kind }) => kind && (NAME_KINDS.includes(kind) || ["address", ...NATURAL_KEYS].includes(kind)),
-    );
+    parts.size > 1 || [...parts.values()].some(({ kind }) => POOLED_KINDS.includes(kind));
   const considered = sharedOnly ? common.filter(isShared) : common;
-  const candidates = mostTelling(withoutEvents(considered.flatMap((column) => candidateOf(column, tables))));
+  const candidates = mostTelling(withoutEvents(considered.flatMap(candidateOf)));
   const fields = candidates.map((candidate) => fieldOf(candidate, candidates));
   const surrogates = common.filter(isSurrogate).map(({ name }) => name);
   return { fields, surrogates, tables: tables.map((_, table) => alignmentOf(table, common, fields)) };

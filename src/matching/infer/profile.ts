@@ -113,6 +113,17 @@ export class Profile {
     return this.#allWords;
   }
 
+  /** Whether over an eighth of the different values share a word, other than a leading title or a short particle. */
+  get hasStockWord(): boolean {
+    const counts = new Map<string, number>();
+    for (const value of this.distinct) {
+      for (const word of value.split(/[\s,]+/).slice(1)) counts.set(word, (counts.get(word) ?? 0) + 1);
+    }
+    const isStock = ([word, count]: [string, number]): boolean =>
+      word.length > 2 && count > Math.max(5, this.distinct.size / 8);
+    return [...counts].some(isStock);
+  }
+
   /** The share of this sample's words that the other uses too. */
   wordsIn(other: Profile): number {
     other.#vocabulary ??= new Set(other.#words);
