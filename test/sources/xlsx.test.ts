@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { csv, failure, makeProject, pluck } from "../support/project.js";
 import { readCsv, readSource } from "../support/read-source.js";
@@ -221,4 +222,11 @@ describe("a file that cannot be read names its cause", () => {
   ])("%s", async (_, content, message) => {
     expect(await failure(readBook(content()))).toMatchObject({ code: "data", message: expect.stringMatching(message) });
   });
+});
+
+test("a glance at a long sheet ends cleanly, with reads of the file still waiting", async () => {
+  const noise = (n) => ({ t: "str", v: createHash("sha256").update(String(n)).digest("hex") });
+  const long = [["id", "code"], ...Array.from({ length: 3000 }, (_, n) => [n, noise(n)])];
+  const { rows } = await readBook(workbook({ Plots: long, Notes: [["Made by the rent system"]] }));
+  expect(rows).toHaveLength(3000);
 });

@@ -1,3 +1,6 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import type { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { messageOf, OnefoldError } from "../../core/errors.js";
@@ -29,6 +32,22 @@ async function requireZip(file: DataFile): Promise<void> {
   throw new OnefoldError("data", `${file.name} ${start ? cause : "is empty. Check the export."}`);
 }
 
+/** yauzl's own file reader throws, out of any caller's reach, when a part is left while a read of it is waiting. */
+class FileRanges extends yauzl.RandomAccessReader {
+  constructor(private readonly path: string) {
+    super();
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return createReadStream(this.path, { start, end: end - 1 });
+  }
+}
+
+async function openZip(path: string): Promise<ZipFile> {
+  const { size } = await stat(path);
+  return yauzl.fromRandomAccessReaderPromise(new FileRanges(path), size, { autoClose: false });
+}
+
 /** The XML parts in a workbook's zip file. Part names ignore case. */
 export class Archive {
   readonly #entries = new Map<string, Entry>();
@@ -44,7 +63,7 @@ export class Archive {
     const refuse = (error: unknown): never => {
       throw damaged(file, error);
     };
-    const archive = new Archive(file, await yauzl.openPromise(file.path, { autoClose: false }).catch(refuse), signal);
+    const archive = new Archive(file, await openZip(file.path).catch(refuse), signal);
     try {
       await archive.#list().catch(refuse);
       return await work(archive);
