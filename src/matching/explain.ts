@@ -66,31 +66,32 @@ function fieldEvidence(scorer: Scorer, a: number, b: number): Evidence[] {
   });
 }
 
-/** The evidence that is of no one field: the prior, and what is taken back for the chance of a relation. */
-function generalEvidence({ model, likelihood }: Scorer): [prior: Evidence, ...related: Evidence[]] {
+/** Puts the prior before the fields' evidence and, after it, what is taken back for the chance of a relation. */
+function withGeneralEvidence({ model, likelihood }: Scorer, fields: readonly Evidence[]): Evidence[] {
   const general = { columns: [], left: null, right: null };
-  const prior = { ...general, name: "prior", level: "any two records", weight: Math.log2(model.weights.prior) };
-  const related = [...likelihood.odds.subarray(1)];
-  if (related.length === 0) return [prior];
-  const { label } = model.weights.relations[related.indexOf(Math.max(...related))];
-  return [
-    prior,
-    {
-      ...general,
-      name: "related",
-      level: `could be ${label}`,
-      weight: -Math.log2(related.reduce((sum, odds) => sum + odds, 1)),
-    },
+  const evidence = [
+    { ...general, name: "prior", level: "any two records", weight: Math.log2(model.weights.prior) },
+    ...fields,
   ];
+  const related = [...likelihood.odds.subarray(1)];
+  if (related.length === 0) return evidence;
+  const { label } = model.weights.relations[related.indexOf(Math.max(...related))];
+  const odds = likelihood.matchOdds();
+  const weight = odds === 0 ? 0 : Math.min(0, Math.log2(odds) - totalWeight(evidence));
+  return [...evidence, { ...general, name: "related", level: `could be ${label}`, weight }];
+}
+
+function totalWeight(evidence: readonly Evidence[]): number {
+  return evidence.reduce((sum, item) => sum + item.weight, 0);
 }
 
 export function explainRecords(scorer: Scorer, a: number, b: number): PairExplanation {
   const { model, records } = scorer;
   const odds = scorer.odds(a, b);
   const fields = fieldEvidence(scorer, a, b);
-  const [prior, ...related] = generalEvidence(scorer);
-  const evidence = scorer.isLearned ? [prior, ...fields, ...related] : fields;
-  const weight = evidence.reduce((sum, item) => sum + item.weight, 0);
+
+  const evidence = scorer.isLearned ? withGeneralEvidence(scorer, fields) : fields;
+  const weight = totalWeight(evidence);
   const exact = model.settings.exact[scorer.exactKey(a, b)] ?? null;
   const conflicts = model.layout.mustAgree
     .filter(

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/app/demo/random.js";
+import { hashText } from "../../src/matching/hash.js";
 import { describeModel, match, resolve } from "../../src/matching/index.js";
 import { accuracy, batchFor, generatedPeople, PEOPLE, resolveRows, settingsOf } from "./support.js";
 
@@ -141,4 +142,30 @@ test("titles that share only words are found among many records", async () => {
     authors: `${row.authors} et al`,
   }));
   await expectAccuracy([...rows, ...again], settingsOf({ title: "text", authors: "text" }), 0.99, 0.97);
+});
+
+test("hundreds of agreeing columns do not overflow", async () => {
+  const extra = Array.from({ length: 150 }, (_, at) => `extra${at}`);
+  const rows = generatedPeople(200).map((row) => ({
+    ...row,
+    ...Object.fromEntries(extra.map((column) => [column, `${hashText(column + row.entity)}`])),
+  }));
+  await expectAccuracy(
+    rows,
+    { ...PEOPLE, fields: [...PEOPLE.fields, ...extra.map((column) => ({ column, kind: "identifier" }))] },
+    1,
+    1,
+  );
+});
+
+test("a recurring title is a new thing each year", async () => {
+  const random = new Random(4);
+  const word = wordsFrom(random);
+  const rows = [];
+  for (let entity = 0, paper = {}; entity < 600; entity++) {
+    if (entity % 20 < 17) paper = { title: `${word()} ${word()} ${word()}`, authors: word() };
+    const year = `${1990 + (entity % 20)}`;
+    rows.push({ ...paper, year, entity, id: `a${entity}` }, { ...paper, year, entity, id: `b${entity}` });
+  }
+  await expectAccuracy(rows, settingsOf({ title: "text", authors: "text", year: "number" }), 0.98, 0.9);
 });

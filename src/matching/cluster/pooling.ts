@@ -53,10 +53,11 @@ export class Pooling {
     }
     this.mean = probabilities / (firstCount * secondCount);
     const { weights } = scorer.model;
-    for (let i = 0; i < likelihood.odds.length; i++) {
-      likelihood.odds[i] = i === 0 ? weights.prior : weights.relations[i - 1].prior;
-      for (let index = 0; index < width; index++)
-        if (counts[index] > 0) likelihood.odds[i] *= sums[i * width + index] / counts[index];
+    const { odds } = likelihood;
+    for (let i = 0; i < odds.length; i++) odds[i] = i === 0 ? weights.prior : weights.relations[i - 1].prior;
+    for (let index = 0; index < width; index++) {
+      for (let i = 0; i < odds.length && counts[index] > 0; i++) odds[i] *= sums[i * width + index] / counts[index];
+      likelihood.keepFinite();
     }
     this.pooled = Math.log2(scorer.isLearned ? likelihood.matchOdds() : this.mean / (1 - this.mean));
   }

@@ -134,6 +134,7 @@ export class Comparer {
     let left = a + offsets[0];
     let right = b + offsets[0];
     for (const first of offsets) {
+      if (this.cells[a + first + 1] === 0) continue;
       for (const second of offsets) {
         this.compareCells(index, a + first, b + second);
         const rank = this.levels[index] + this.leastChance[index];

@@ -62,6 +62,7 @@ export class Likelihood {
       odds[0] *= m[state] * surprise;
       for (let i = 1, own = state; i < odds.length; i++, own += stateCount)
         odds[i] *= chance[own] + shared[own] * surprise;
+      this.keepFinite();
     }
     return this.matchOdds();
   }
@@ -82,10 +83,16 @@ export class Likelihood {
     return this.chance[(relation - 1) * this.m.length + this.state[index]] / this.relationRatio(relation, index);
   }
 
+  /** Hundreds of agreeing columns would overflow. By then "unrelated" is out of the question, and only ratios matter. */
+  keepFinite(): void {
+    const { odds } = this;
+    if (odds[0] > 1e150) for (let i = 0; i < odds.length; i++) odds[i] *= 1e-50;
+  }
+
   matchOdds(): number {
     const { odds } = this;
     let against = 1;
     for (let i = 1; i < odds.length; i++) against += Math.min(odds[i], 1e300);
-    return Math.min(odds[0], 1e300) / against;
+    return odds[0] / against;
   }
 }

@@ -62,7 +62,7 @@ export interface Weights {
   readonly unmatched: readonly number[];
 }
 
-/** Plain JSON, up to 2 MB. It holds its settings and the frequencies of common values, so it scores any pair alone. */
+/** Plain JSON, of at most about 500 kB a field. It holds its settings and the frequencies of common values, so it scores any pair alone. */
 export interface Model extends Profile {
   readonly weights: Weights;
 }

@@ -1,8 +1,8 @@
 import type { ComparedKind } from "../kinds.js";
 import { ADDRESS_KINDS, type Layout } from "../records/layout.js";
 
-/** A comparison's kind, except for the one that names an organisation or thing, and an organisation's finest place. */
-export type Role = ComparedKind | "title" | "site";
+/** A comparison's kind, except for what names an organisation or thing, an organisation's finest place, and a year. */
+export type Role = ComparedKind | "title" | "site" | "year";
 
 /** What is believed of a relation before any data is seen. */
 export interface RelationPrior {
@@ -80,11 +80,19 @@ const SIBLINGS: RelationPrior = {
   similar: ["title"],
 };
 
+const EDITIONS: RelationPrior = {
+  label: "two editions of one title",
+  shares: { title: 0.95, year: 0.01, date: 0.01, identifier: 0.01 },
+  otherwise: 0.7,
+  apart: ["title", "year", "date", "identifier"],
+};
+
 /** By role, the most matches that may disagree in what tells a relation apart, or "same" could become the relation. */
 export const MOST_DISAGREEING: Partial<Record<Role, number>> = {
   givenName: 0.25,
   date: 0.25,
   site: 0.03,
+  year: 0.05,
   modelCode: 0.06,
   title: 0.03,
 };
@@ -95,8 +103,9 @@ export function rolesOf({ subject, comparisons, title }: Layout): Role[] {
     subject === "organisation"
       ? comparisons.findIndex(({ kind }) => kind !== "region" && ADDRESS_KINDS.some((part) => part === kind))
       : -1;
-  return comparisons.map(({ kind }, index) => {
+  return comparisons.map(({ kind, isYear }, index) => {
     if (index === title) return "title";
+    if (isYear && subject === "thing") return "year";
     return index === site ? "site" : kind;
   });
 }
@@ -117,6 +126,7 @@ export function relationsOf(layout: Layout): RelationPrior[] {
     thing: [
       [VARIANTS, has("title")],
       [MODELS, has("modelCode")],
+      [EDITIONS, has("title") && has("year", "date")],
       [SIBLINGS, has("title") && has("text", "personName", "orgName")],
     ],
   };

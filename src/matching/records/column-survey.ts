@@ -41,6 +41,15 @@ export class ColumnSurvey {
     return values.filter(test).length / (values.length || 1);
   }
 
+  /** The share of the column's values that are whole numbers from `low` to `high`. */
+  shareWithin(column: string, low: number, high: number): number {
+    return this.share(column, (value) => /^\d+(\.0+)?$/.test(value) && Number(value) >= low && Number(value) <= high);
+  }
+
+  holdsYears(column: string): boolean {
+    return this.shareWithin(column, 1400, 2100) > 0.9;
+  }
+
   /** Among records that have both columns, the share whose values have a word in common; 1 if there are none. */
   overlap(first: string, second: string): number {
     const wordsOf = (column: string): string[][] =>

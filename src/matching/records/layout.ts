@@ -29,6 +29,8 @@ export interface Comparison {
   readonly parents: readonly number[];
   /** Long text is compared by words, and short text by runs of characters. */
   readonly byWords?: boolean;
+  /** Its numbers are years. */
+  readonly isYear?: boolean;
 }
 
 /** How raw columns become the values that are compared. */

@@ -71,8 +71,18 @@ class Planner {
     more: Partial<Comparison> = {},
   ): number {
     const byWords = kind === "text" && this.survey.isLongText(columns[0]);
+    const isYear = kind === "number" && this.survey.holdsYears(columns[0]);
     return (
-      this.comparisons.push({ name: columns.join(" + "), kind, columns, slots, parents: [], byWords, ...more }) - 1
+      this.comparisons.push({
+        name: columns.join(" + "),
+        kind,
+        columns,
+        slots,
+        parents: [],
+        byWords,
+        isYear,
+        ...more,
+      }) - 1
     );
   }
 
@@ -132,13 +142,16 @@ class Planner {
 
   /** Finds three neighbouring number columns that hold a year, a month and a day, and compares them as a date. */
   addSplitDate(numbers: readonly string[]): string[] {
-    const within = (column: string, low: number, high: number): number =>
-      this.survey.share(column, (value) => /^\d+$/.test(value) && +value >= low && +value <= high);
+    const { survey } = this;
     for (let at = 0; at + 3 <= numbers.length; at++) {
       const three = numbers.slice(at, at + 3);
-      const year = three.find((column) => within(column, 1000, 2200) > 0.9);
-      const day = three.find((column) => within(column, 1, 31) > 0.9 && within(column, 13, 31) > 0.3);
-      const month = three.find((column) => within(column, 1, 12) > 0.9 && within(column, 7, 12) > 0.25);
+      const year = three.find((column) => survey.holdsYears(column));
+      const day = three.find(
+        (column) => survey.shareWithin(column, 1, 31) > 0.9 && survey.shareWithin(column, 13, 31) > 0.3,
+      );
+      const month = three.find(
+        (column) => survey.shareWithin(column, 1, 12) > 0.9 && survey.shareWithin(column, 7, 12) > 0.25,
+      );
       if (year === undefined || month === undefined || day === undefined) continue;
       this.compare("date", three, [this.derive("date", this.slotsOf([year, month, day]))]);
       return three;
