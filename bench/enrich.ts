@@ -2,45 +2,20 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatCount } from "../src/core/words.js";
-import type { Pipeline } from "../src/index.js";
 import { freshFolder } from "./support/folders.js";
 import { type Contender, onefold, race } from "./support/measure.js";
-import { ordersWorkload } from "./support/orders.js";
+import { enrichPipeline, ordersWorkload } from "./support/orders.js";
 import { peer, sizesOr } from "./support/peers.js";
 import { figuresOf, printTable } from "./support/report.js";
 
 /** Above this the peers need more memory than most machines have, and Onefold is held to 4 GB. */
 const IN_MEMORY = 20_000_000;
 
-function pipelineFor(data: string): Pipeline {
-  const columns = { order_id: "integer", customer_id: "integer", amount: "decimal", order_date: "date" } as const;
-  const take = ["name", "department", "salary"];
-  return {
-    sources: {
-      transactions: { file: join(data, "transactions.csv"), columns },
-      employees: { file: join(data, "employees.csv") },
-    },
-    steps: {
-      enriched: {
-        join: {
-          left: "transactions",
-          right: "employees",
-          key: { customer_id: "employee_id" },
-          normalize: "digits",
-          take,
-        },
-        contract: { unique: ["order_id"], required: ["customer_id"] },
-      },
-    },
-    outputs: [{ from: "enriched", file: "out.csv" }],
-  };
-}
-
 for (const size of sizesOr(1000, 10_000_000)) {
   const data = ordersWorkload(size);
   const folder = freshFolder("enrich");
   const out = join(folder, "out.csv");
-  writeFileSync(join(folder, "onefold.yaml"), JSON.stringify(pipelineFor(data)));
+  writeFileSync(join(folder, "onefold.yaml"), JSON.stringify(enrichPipeline(data)));
   const fits = size <= IN_MEMORY;
   const contenders: Contender[] = [
     {

@@ -11,10 +11,29 @@ import { fileURLToPath } from "node:url";
 const HOST = "127.0.0.1";
 const START_SECONDS = 240;
 
-/** Tests run thousands of tiny queries, on which the JVM's optimising compiler costs more than it saves. */
+/** Where a large cluster logs each task's figures, as a JSON object on each line. */
+const eventsFolder = (folder) => join(folder, "events");
+
 const SIZES = {
-  small: { driver: "1500m", executor: "1g", java: "-XX:+UseSerialGC -XX:TieredStopAtLevel=1" },
-  large: { driver: "2g", executor: "3g", java: "-XX:+UseSerialGC" },
+  // Tests run thousands of tiny queries, on which the JVM's optimising compiler costs more than it saves.
+  small: {
+    driver: "1500m",
+    executor: "1g",
+    java: "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+    settings: () => ({ "spark.sql.shuffle.partitions": 4 }),
+  },
+  large: {
+    driver: "2g",
+    executor: "3g",
+    java: "-XX:+UseSerialGC",
+    settings: (folder) => ({
+      "spark.sql.shuffle.partitions": 16,
+      "spark.eventLog.enabled": true,
+      "spark.eventLog.dir": eventsFolder(folder),
+      "spark.eventLog.compress": false,
+      "spark.eventLog.rolling.enabled": false,
+    }),
+  },
 };
 
 const recordPath = (folder) => join(folder, "cluster.json");
@@ -86,7 +105,7 @@ export async function stopProgram(folder, name) {
   writeCluster(folder, { ...cluster, pids: others });
 }
 
-function serverSettings(folder, port, { executor, java }) {
+function serverSettings(folder, port, { executor, java, settings }) {
   return {
     "spark.driver.host": HOST,
     "spark.driver.bindAddress": HOST,
@@ -98,9 +117,9 @@ function serverSettings(folder, port, { executor, java }) {
     "spark.locality.wait": 0,
     "spark.sql.catalogImplementation": "in-memory",
     "spark.sql.warehouse.dir": join(folder, "warehouse"),
-    "spark.sql.shuffle.partitions": 8,
     "spark.sql.codegen.cache.maxEntries": 5000,
     "spark.sql.ui.retainedExecutions": 10,
+    ...settings(folder),
   };
 }
 
@@ -118,7 +137,7 @@ export async function startCluster(folder, size = "small") {
   const token = randomBytes(16).toString("hex");
   const master = `spark://${HOST}:${masterPort}`;
   const staging = join(folder, "staging");
-  mkdirSync(staging);
+  for (const inner of [staging, eventsFolder(folder)]) mkdirSync(inner);
   writeCluster(folder, { url: `sc://${HOST}:${port}/;token=${token}`, staging, master, size, pids: {} });
   writeFileSync(
     join(folder, "log4j2.properties"),

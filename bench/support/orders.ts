@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { personName } from "../../src/app/demo/people.js";
 import { Random } from "../../src/app/demo/random.js";
+import type { Pipeline } from "../../src/index.js";
 import { cachedFolder } from "./folders.js";
 import { writeLines } from "./write-lines.js";
 
@@ -37,4 +38,29 @@ export function ordersWorkload(transactions: number): string {
         ].join(),
     );
   });
+}
+
+/** Joins the workload in `data`, with a contract, and writes `out.csv`. */
+export function enrichPipeline(data: string): Pipeline {
+  const columns = { order_id: "integer", customer_id: "integer", amount: "decimal", order_date: "date" } as const;
+  const take = ["name", "department", "salary"];
+  return {
+    sources: {
+      transactions: { file: join(data, "transactions.csv"), columns },
+      employees: { file: join(data, "employees.csv") },
+    },
+    steps: {
+      enriched: {
+        join: {
+          left: "transactions",
+          right: "employees",
+          key: { customer_id: "employee_id" },
+          normalize: "digits",
+          take,
+        },
+        contract: { unique: ["order_id"], required: ["customer_id"] },
+      },
+    },
+    outputs: [{ from: "enriched", file: "out.csv" }],
+  };
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -73,10 +73,13 @@ test("TLS works with a certificate that is trusted, and with no other", async ()
   );
   const project = projectWith({ url: `sc://localhost:${await listen(proxy)}/;use_ssl=true;token=${token}` });
 
-  const refused = await project.cli(["run"]);
+  const refused = await project.cli(["run"], { GRPC_DEFAULT_SSL_ROOTS_FILE_PATH: "" });
   expect([refused.status, refused.stderr]).toEqual([3, expect.stringContaining("NODE_EXTRA_CA_CERTS")]);
-  const trusted = await project.cli(["run", "--json"], { NODE_EXTRA_CA_CERTS: cert });
-  expect(trusted.status).toBe(0);
+  const trusted = await project.cli(["run", "--json"], {
+    NODE_EXTRA_CA_CERTS: cert,
+    GRPC_DEFAULT_SSL_ROOTS_FILE_PATH: "",
+  });
+  expect(trusted.status, trusted.stdout).toBe(0);
   expect(project.read("out.csv")).toBe(csv("email", "x@example.org", "y@example.org"));
 
   const kept = readdirSync(project.path(".onefold"), { recursive: true, withFileTypes: true })
@@ -86,11 +89,16 @@ test("TLS works with a certificate that is trusted, and with no other", async ()
 });
 
 test("cancelling stops the cluster's work, and removes what was staged in private", async () => {
-  const project = projectWith({}, { slow: { sql: "select max(xxhash64(id)) as top from a, range(100000000000000)" } });
+  const project = projectWith(
+    {},
+    { slow: { sql: "select email from a, range(100000000000000) where xxhash64(id) = 0" } },
+  );
   const controller = new AbortController();
+  onTestFinished(() => controller.abort());
   const running = failure(project.run({ signal: controller.signal }));
-  const files = () => project.staged().flatMap((name) => readdirSync(project.path(`staging/${name}`)));
-  await vi.waitUntil(() => files().length > 1, { timeout: 120_000 });
+  const isWriting = () =>
+    readdirSync(project.path("staging"), { recursive: true }).some((name) => /attempt/.test(name));
+  await vi.waitUntil(isWriting, { timeout: 120_000 });
   expect(statSync(project.path(`staging/${project.staged()[0]}`)).mode & 0o777).toBe(0o700);
   controller.abort();
   expect((await running).code).toBe("cancelled");
@@ -104,7 +112,6 @@ test("a Node that the executors cannot run is named, and nothing stays staged", 
     { node: "/absent/node" },
     { people: { resolve: { from: "a", fields: { email: "email" } } } },
   );
-  chmodSync(project.path("staging"), 0o2770);
   const { message } = await failure(project.run());
   expect(message).toMatch(/\/absent\/node[\s\S]*engine\.spark\.node/);
   expect(project.staged()).toEqual([]);

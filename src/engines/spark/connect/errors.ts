@@ -11,6 +11,9 @@ const CODES: readonly (readonly [RegExp, ErrorCode])[] = [
 ];
 
 const FAILED_PROGRAM = /Subprocess exited with status (\d+)\. Error: (.*?)(?:\n\tat |\n\n\n|\. SQLSTATE|$)/s;
+/** Where this is set, gRPC trusts the authorities in that file and no others. */
+const GRPC_ROOTS = "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH";
+
 const FILE_TROUBLE = /PATH_NOT_FOUND|FILE_NOT_EXIST|Permission denied|Mkdirs failed/;
 
 function connectionFailure({ code, details }: ServiceError, { target, tls, token }: Address): string | undefined {
@@ -23,8 +26,9 @@ function connectionFailure({ code, details }: ServiceError, { target, tls, token
   if (code === status.DEADLINE_EXCEEDED) return `Spark at ${target} gave no answer in time.`;
   if (code !== status.UNAVAILABLE) return undefined;
   const cause = details.replace(/^No connection established\. Last error: (Error: )?|\.? Resolution note:.*/gs, "");
+  const authorities = process.env[GRPC_ROOTS] ? GRPC_ROOTS : "NODE_EXTRA_CA_CERTS";
   let remedy = `Check that its Connect server is running, and ${tls ? "serves" : "does not need"} TLS (use_ssl).`;
-  if (/certificate/i.test(cause)) remedy = "To trust a private authority, name its file in NODE_EXTRA_CA_CERTS.";
+  if (/certificate/i.test(cause)) remedy = `To trust a private authority, name its file in ${authorities}.`;
   return `Spark at ${target} cannot be reached: ${cause.trim()}. ${remedy}`;
 }
 
