@@ -8,6 +8,8 @@ export interface Dialect {
   typeName(column: Pick<Column, "type" | "scale">): string;
   /** A value of this type as text, spelt as outputs spell it. */
   asText(value: string, column: Pick<Column, "type" | "scale">): string;
+  /** Where a cast reads a wall time that daylight saving repeats as the earlier instant: the later one instead. */
+  laterInstant?(cast: string): string;
   /** The text without the spaces around it, of any width. */
   trim(text: string): string;
   /** Whether the regular expression matches anywhere in the text. */

@@ -21,15 +21,17 @@ export interface ContextParts {
   readonly checking: boolean;
 }
 
-/** Beside a cluster, the local engine only passes rows through, so it spills early. */
-const MEMORY_BESIDE_CLUSTER = 512 * 2 ** 20;
+/** Beside a cluster, the local engine only passes rows through, so it spills early. Each thread needs its own room. */
+const BESIDE_CLUSTER: Resources = { threads: 2, memoryBytes: 512 * 2 ** 20 };
 
 /** Opens the engines and a scratch folder for as long as `work` takes. */
 export async function withContext<T>(parts: ContextParts, work: (context: RunContext) => Promise<T>): Promise<T> {
   const { plan, options, catalog, ledger, state, checking } = parts;
   const { signal = new AbortController().signal } = options;
   const spark = plan.pipeline.engine?.spark;
-  const resources = resourcesOf({ ...options, memoryBytes: options.memoryBytes ?? (spark && MEMORY_BESIDE_CLUSTER) });
+  const usual: Partial<Resources> = spark ? BESIDE_CLUSTER : {};
+  const { threads = usual.threads, memoryBytes = usual.memoryBytes } = options;
+  const resources = resourcesOf({ threads, memoryBytes });
   const scratch = makeScratch();
   let local: LocalEngine | undefined;
   let cluster: SparkEngine | undefined;

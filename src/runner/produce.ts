@@ -25,7 +25,11 @@ async function produceSource(node: SourceNode, context: RunContext): Promise<Pro
   }));
   const table = { ...produced.table, columns };
   if (onCluster) return { ...onCluster, table };
-  if (context.checking) return { table: await keepWhere(context.local, table, `${ORDER} < ${CHECKED_ROWS}`) };
+  if (context.checking) {
+    return {
+      table: await context.engine.fromLocal(await keepWhere(context.local, table, `${ORDER} < ${CHECKED_ROWS}`)),
+    };
+  }
   const rejects = await Promise.all((produced.rejects ?? []).map((each) => rejectsFromLocal(each, context)));
   return { ...produced, table: await context.engine.fromLocal(table), rejects };
 }

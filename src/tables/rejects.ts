@@ -64,7 +64,7 @@ export function rejectsTable(engine: Engine, rejects: readonly Rejects[]): Promi
   const queries = rejects.flatMap(({ relation, rows }) =>
     rows > 0 ? [`SELECT _source, _file, _row, reason, raw FROM ${relation}`] : [],
   );
-  return reportTable(engine, REJECT_COLUMNS, queries, "_source, _file, _row");
+  return reportTable(engine, REJECT_COLUMNS, queries, "_source NULLS LAST, _file NULLS LAST, _row NULLS LAST");
 }
 
 /** Where a row came from, such as `orders.csv row 12`. */

@@ -43,7 +43,9 @@ export function commonType(columns: readonly Column[]): Pick<Column, "type" | "s
 /** A column's value as the wider type that `commonType` chose. */
 export function widen(value: string, from: Column, to: Pick<Column, "type" | "scale">, dialect: Dialect): string {
   if (from.type === to.type && from.scale === to.scale) return value;
-  return to.type === "text" ? dialect.asText(value, from) : `CAST(${value} AS ${dialect.typeName(to)})`;
+  if (to.type === "text") return dialect.asText(value, from);
+  const cast = `CAST(${value} AS ${dialect.typeName(to)})`;
+  return (to.type === "timestamptz" && dialect.laterInstant?.(cast)) || cast;
 }
 
 function byName(lists: readonly (readonly Column[])[]): Column[][] {

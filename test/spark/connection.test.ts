@@ -116,3 +116,10 @@ test("a Node that the executors cannot run is named, and nothing stays staged", 
   expect(message).toMatch(/\/absent\/node[\s\S]*engine\.spark\.node/);
   expect(project.staged()).toEqual([]);
 });
+
+test("check tries the steps on the cluster, in its SQL", async () => {
+  const project = projectWith({}, { b: { from: "a", add: { parts: "size(split(email, '@'))" } } });
+  const { status, stderr } = await project.cli(["check"]);
+  expect(status, stderr).toBe(0);
+  expect([project.exists("out.csv"), project.staged()]).toEqual([false, []]);
+});

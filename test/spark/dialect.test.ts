@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { connectedGroups } from "../../src/engines/spark/matcher/components.js";
-import { withEngines } from "./both-engines.js";
+import { csv, pluck } from "../support/project.js";
+import { rowsOf, twinProjects, withEngines } from "./both-engines.js";
 
 /** Each case is a label and a function from a dialect to an expression, which both engines must evaluate alike. */
 function expectAlike(cases, timezone = "UTC") {
@@ -85,3 +86,19 @@ test("connected groups are found along a chain, and kept apart", () =>
       { first: "5", size: "115" },
     ]);
   }));
+
+test("wall times at a change of the clocks become the same instants", async () => {
+  const times = ["03-29 02:30:00", "10-25 01:59:59", "10-25 02:30:00", "10-25 02:30:00+02:00", "10-25 03:00:00"];
+  const { rows } = await twinProjects({
+    timezone: "Europe/Berlin",
+    sources: {
+      a: {
+        text: csv("written,wall", ...times.map((time) => `2026-${time},2026-${time}`)),
+        columns: { wall: "timestamp" },
+      },
+    },
+    steps: { b: { from: "a", columns: { written: "timestamptz", wall: "timestamptz" } } },
+    outputs: rowsOf("b"),
+  }).runAlike();
+  expect(pluck(rows.b, "written").slice(2, 4)).toEqual(["2026-10-25T01:30:00Z", "2026-10-25T00:30:00Z"]);
+});

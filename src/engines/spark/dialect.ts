@@ -55,6 +55,12 @@ export const sparkDialect: Dialect = {
   literal,
   typeName: ({ type, scale = 0 }) => (type === "decimal" ? `DECIMAL(38, ${scale})` : TYPE_NAMES[type]),
   asText,
+  laterInstant(cast) {
+    // A few hours on, the zone has the offset that follows any change.
+    const wallTime = `CAST(${cast} AS TIMESTAMP_NTZ)`;
+    const later = `timestamp_micros(unix_micros(CAST(${wallTime} + INTERVAL 3 HOURS AS TIMESTAMP_LTZ)) - 10800000000)`;
+    return `CASE WHEN CAST(${later} AS TIMESTAMP_NTZ) = ${wallTime} THEN ${later} ELSE ${cast} END`;
+  },
   trim: (text) => `btrim(${text}, '${SPACES}')`,
   matches: (text, pattern) => `regexp_like(${text}, ${regex(pattern)})`,
   extract: (text, pattern, group) => `nullif(regexp_extract(${text}, ${regex(pattern)}, ${group}), '')`,

@@ -1,6 +1,7 @@
 import { quoteName } from "../../core/sql.js";
 import type { Column, ColumnType } from "../../core/table.js";
 import type { Dialect } from "../../engines/engine.js";
+import { widen } from "../stack.js";
 import type { Binding, Declaration } from "./declarations.js";
 import type { TextReader, TextReaderMaker } from "./reading.js";
 
@@ -81,7 +82,8 @@ export async function conversionOf({ name, input, declaration }: Binding, dialec
   const value = withoutNulls(input, declaration, dialect);
   if (input.type === type && (input.scale ?? 0) === (scale ?? 0)) return { column, sql: value };
   if (type === "text") return { column, sql: dialect.asText(value, input) };
-  if (SAFE_CASTS[input.type]?.includes(type) && (scale ?? 0) <= WIDEST_SAFE_SCALE) return { column, sql: cast(value) };
+  if (SAFE_CASTS[input.type]?.includes(type) && (scale ?? 0) <= WIDEST_SAFE_SCALE)
+    return { column, sql: widen(value, input, column, dialect) };
 
   const wallTime = { type: "timestamp" } as const;
   const text =

@@ -81,8 +81,12 @@ function spellingsOfFormat(format: string, column: string): Spellings {
 function castOfIso(type: ColumnType, dropsTime: boolean, dialect: Dialect): Step {
   const cast = (value: string, to: ColumnType): string => `TRY_CAST(${value} AS ${dialect.typeName({ type: to })})`;
   return (iso) => {
-    if (type === "timestamptz") return cast(iso, type);
-    const wallTime = `CASE WHEN ${dialect.matches(iso, ":.*[-+Z]")} THEN ${cast(cast(iso, "timestamptz"), "timestamp")} ELSE ${cast(iso, "timestamp")} END`;
+    const hasOffset = dialect.matches(iso, ":.*[-+Z]");
+    if (type === "timestamptz") {
+      const [instant, later] = [cast(iso, type), dialect.laterInstant?.(cast(iso, type))];
+      return later ? `CASE WHEN ${hasOffset} THEN ${instant} ELSE ${later} END` : instant;
+    }
+    const wallTime = `CASE WHEN ${hasOffset} THEN ${cast(cast(iso, "timestamptz"), "timestamp")} ELSE ${cast(iso, "timestamp")} END`;
     if (type === "timestamp") return wallTime;
     if (dropsTime) return cast(wallTime, "date");
     return `CASE WHEN length(${iso}) <= 10 THEN ${cast(iso, "date")}

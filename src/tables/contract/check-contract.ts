@@ -60,7 +60,7 @@ async function reportRule(
   const message = `${rule.demand}, which ${plural(offenders.rows, "row breaks", "rows break")}:${examples.join("")}`;
   return {
     finding: { code: rule.code, table: name, message, count: offenders.rows, samples },
-    query: `SELECT ${lineage}, ${dialect.literal(rule.demand)} AS rule, ${rawValues(table, dialect)} AS raw FROM ${offenders.relation}`,
+    query: `SELECT ${lineage}, ${dialect.literal(rule.demand)} AS rule, ${rawValues(table, dialect)} AS raw, ${ORDER} AS __place FROM ${offenders.relation}`,
   };
 }
 
@@ -117,7 +117,7 @@ export async function checkContract(
       engine,
       VIOLATION_COLUMNS,
       reports.map(({ query }) => query),
-      "_source, _file, _row, rule",
+      "_source NULLS LAST, _file NULLS LAST, _row NULLS LAST, rule, __place",
     ),
   };
 }
