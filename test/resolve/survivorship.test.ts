@@ -77,6 +77,12 @@ test("each rule picks its value, keeps its type and is named in the provenance",
   });
 });
 
+test("latest can go by the row's number", async () => {
+  expect(await entity("plan", ["old", "old", "new"], { survive: { plan: { latest: "_row" } } })).toMatchObject({
+    plan: "new",
+  });
+});
+
 test("under all, a lone record's value is a list too, and no value is null with no provenance", async () => {
   const { golden, provenance } = await resolved(
     { a: ["id,tag,note", "1,x1,hi", "2,y2,"] },

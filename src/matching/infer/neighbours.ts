@@ -24,41 +24,43 @@ const isOpen = (guess: Guess | undefined): guess is Guess =>
   (guess.meaning === "name" || (!guess.meaning && guess.kind === "text")) &&
   guess.profile.share("hasDigit") < 0.2;
 
-function findNames(guesses: readonly Guess[]): void {
-  const has = (kind: FieldKind): boolean => guesses.some((guess) => guess.kind === kind && !isOpen(guess));
-  const settle = (guess: Guess, kind: "givenName" | "familyName"): void =>
-    void Object.assign(guess, { kind, meaning: kind });
-  const email = guesses.find(({ kind }) => kind === "email");
-  const isPersonal = guesses.some(
-    ({ meaning, profile }) => meaning === "birth" || meaning === "sex" || profile.is("sex"),
-  );
-  const seemsName = (guess: Guess): boolean => guess.meaning === "name" || shareInEmail(guess, email) >= 0.15;
+type NameKind = "givenName" | "familyName" | "personName";
 
-  for (const [at, guess] of guesses.entries()) {
-    if (!isOpen(guess)) continue;
-    const [before, after] = [guesses[at - 1], guesses[at + 1]];
-    const isBeside = (kind: FieldKind): boolean => [before, after].some((other) => other?.kind === kind);
-    const isPart = guess.profile.share("oneWord") >= 0.5;
-    // In many languages one word means a whole name, or whichever half the other column does not hold.
-    if (isPart && has("givenName") && !has("familyName") && (seemsName(guess) || isBeside("givenName")))
-      settle(guess, "familyName");
-    else if (isPart && has("familyName") && !has("givenName") && (seemsName(guess) || isBeside("familyName")))
-      settle(guess, "givenName");
-    else if (NAME_KINDS.some(has)) continue;
-    else if (
-      isPart &&
-      isOpen(after) &&
-      after.profile.is("oneWord") &&
-      (isPersonal || seemsName(guess) || seemsName(after))
-    ) {
-      settle(guess, after.profile.givenNames > guess.profile.givenNames + 0.1 ? "familyName" : "givenName");
-    } else if (
-      guess.profile.share("organisation") < 0.1 &&
-      (isPersonal || (!isPart && shareInEmail(guess, email) >= 0.3))
-    ) {
-      if (guess.meaning === "name" || guess.profile.is("fewWords"))
-        Object.assign(guess, { kind: "personName", meaning: "person" });
-    }
+function settle(guess: Guess, kind: NameKind): void {
+  guess.kind = kind;
+  guess.meaning = kind === "personName" ? "person" : kind;
+}
+
+/** What part of a person's name an open column holds, going by the rest of its table. */
+function nameKindOf(guess: Guess, guesses: readonly Guess[]): NameKind | undefined {
+  const { profile } = guess;
+  const at = guesses.indexOf(guess);
+  const [before, after] = [guesses[at - 1], guesses[at + 1]];
+  const known = NAME_KINDS.filter((kind) => guesses.some((other) => other.kind === kind && !isOpen(other)));
+  const email = guesses.find(({ kind }) => kind === "email");
+  const seemsName = (one: Guess): boolean => one.meaning === "name" || shareInEmail(one, email) >= 0.15;
+  const isHalf = profile.share("oneWord") >= 0.5;
+
+  // In many languages one word means a whole name, or whichever half the other column does not hold.
+  const halves = known.filter((kind) => kind !== "personName");
+  if (isHalf && halves.length === 1 && (seemsName(guess) || [before?.kind, after?.kind].includes(halves[0]))) {
+    return halves[0] === "givenName" ? "familyName" : "givenName";
+  }
+  if (known.length > 0) return undefined;
+
+  const isPersonal = guesses.some((one) => one.meaning === "birth" || one.meaning === "sex" || one.profile.is("sex"));
+  const startsPair = isHalf && isOpen(after) && after.profile.is("oneWord");
+  if (startsPair && (isPersonal || seemsName(guess) || seemsName(after))) {
+    return after.profile.givenNames > profile.givenNames + 0.1 ? "familyName" : "givenName";
+  }
+  const mayBeWhole = profile.share("organisation") < 0.1 && (guess.meaning === "name" || profile.is("fewWords"));
+  return mayBeWhole && (isPersonal || (!isHalf && shareInEmail(guess, email) >= 0.3)) ? "personName" : undefined;
+}
+
+function findNames(guesses: readonly Guess[]): void {
+  for (const guess of guesses.filter(isOpen)) {
+    const kind = nameKindOf(guess, guesses);
+    if (kind) settle(guess, kind);
   }
 }
 
@@ -70,19 +72,15 @@ function findWholeNames(guesses: readonly Guess[]): void {
     const isWhole =
       guess.profile.meanWords < 6 &&
       halves.some((half) => half.kind !== guess.kind && shareOfRows(guess, half, holds) >= 0.5);
-    if (isWhole) Object.assign(guess, { kind: "personName", meaning: "person" });
+    if (isWhole) settle(guess, "personName");
   }
 }
 
 /** Where no column names the entity, the fullest column of a few plain words is taken to. */
 function findSoleName(guesses: readonly Guess[]): void {
-  if (
-    guesses.some(
-      ({ kind, meaning }) =>
-        meaning === "thing" || meaning === "name" || (kind && [...NAME_KINDS, "orgName"].includes(kind)),
-    )
-  )
-    return;
+  const namesIt = ({ kind, meaning }: Guess): boolean =>
+    meaning === "thing" || meaning === "name" || [...NAME_KINDS, "orgName"].some((each) => each === kind);
+  if (guesses.some(namesIt)) return;
   const variety = ({ profile }: Guess): number => profile.distinct.size;
   const [best] = guesses
     .filter((guess) => isOpen(guess) && guess.profile.meanWords <= 4 && guess.profile.fill >= 0.9)
@@ -97,16 +95,9 @@ function findAddressParts(guesses: readonly Guess[]): void {
   if (street < 0) return;
   for (const guess of guesses.slice(street + 1, street + 4).filter(({ meaning }) => !meaning)) {
     const { kind, profile } = guess;
+    const isWords = (kind === "text" || kind === "category") && profile.share("hasDigit") < 0.2;
     if (!has("postcode") && profile.is("shortDigits") && kind !== undefined) guess.kind = "postcode";
-    else if (
-      !has("city") &&
-      (kind === "text" || kind === "category") &&
-      profile.share("hasDigit") < 0.2 &&
-      profile.meanLength > 4 &&
-      profile.meanWords < 3
-    ) {
-      guess.kind = "city";
-    }
+    else if (!has("city") && isWords && profile.meanLength > 4 && profile.meanWords < 3) guess.kind = "city";
   }
 }
 

@@ -1,10 +1,11 @@
 import { nameList, quoteName } from "../../core/sql.js";
-import { type Column, ORDER, RECORD_KEY, RECORD_SOURCE, type Table } from "../../core/table.js";
+import { ORDER, RECORD_KEY, RECORD_SOURCE, type Table } from "../../core/table.js";
 import type { Engine } from "../../engines/engine.js";
 import { type Resolved, VERDICT } from "../../engines/matcher.js";
 import { MATCHED_BY } from "../../matching/index.js";
 import { POSITION } from "../../store/resolve-files.js";
 import { scoreValue } from "../records/settings.js";
+import { integers, SCORE, texts } from "./columns.js";
 import type { Survivor } from "./golden/plan-golden.js";
 import { goldenColumn, type Survived } from "./golden/survive.js";
 import type { Ids } from "./ids/assign-ids.js";
@@ -26,8 +27,6 @@ export interface Entities {
   readonly ids: Ids;
 }
 
-export const textColumns = (...names: string[]): Column[] => names.map((name) => ({ name, type: "text" }));
-
 /** The name of a code from `MATCHED_BY`; null for a record that is alone. */
 export function matchedByName(code: string): string {
   return `CASE ${code} ${MATCHED_BY.flatMap((name, at) => (name ? [`WHEN ${at} THEN '${name}'`] : [])).join(" ")} END`;
@@ -43,7 +42,7 @@ export async function goldenTable(step: string, { engine, survivors, survived, i
   return {
     ...stored,
     relation: `(SELECT *, ${engine.dialect.literal(step)} AS ${RECORD_SOURCE}, entity_id AS ${RECORD_KEY} FROM ${stored.relation})`,
-    columns: [...textColumns("entity_id"), ...values, { name: "record_count", type: "integer" }],
+    columns: [...texts("entity_id"), ...values, ...integers("record_count")],
     lineage: [],
     records: { sources: [step], key: ["entity_id"] },
     keepWhole: true,
@@ -66,11 +65,8 @@ export async function membersTable({ engine, named, ids }: Entities): Promise<Ta
   const relation = `(SELECT source, key, entity_id, ${matchedByName(matchedBy)} AS matched_by,
     CASE WHEN ${matchedBy} > 0 THEN ${scoreValue(score)} END AS score, CAST(${position} AS BIGINT) AS ${POSITION}, ${ORDER}
     FROM ${stored.relation})`;
-  const columns: Column[] = [
-    ...textColumns("source", "key", "entity_id", "matched_by"),
-    { name: "score", type: "float" },
-  ];
-  return { ...stored, relation, columns, lineage: [{ name: POSITION, type: "integer" }], keepWhole: true };
+  const columns = [...texts("source", "key", "entity_id", "matched_by"), SCORE];
+  return { ...stored, relation, columns, lineage: integers(POSITION), keepWhole: true };
 }
 
 export async function recordsTable({ engine, inputs: { table } }: Entities, members: Table): Promise<Table> {
@@ -85,7 +81,7 @@ export async function recordsTable({ engine, inputs: { table } }: Entities, memb
   return {
     ...(zipped ?? joined),
     rows: table.rows,
-    columns: [...textColumns("entity_id"), ...table.columns],
+    columns: [...texts("entity_id"), ...table.columns],
     lineage: [...lineage, ...members.lineage],
     keepWhole: true,
   };

@@ -13,10 +13,10 @@ import {
 } from "../../store/resolve-files.js";
 import type { RunContext } from "../../tables/context.js";
 import { scoreValue } from "../records/settings.js";
+import { ENTITY_COLUMNS, integers, SCORE, texts } from "./columns.js";
 import type { Pin } from "./decided.js";
-import { type Entities, matchedByName, textColumns } from "./entities.js";
+import { type Entities, matchedByName } from "./entities.js";
 import type { Survivor } from "./golden/plan-golden.js";
-import { ENTITY_COLUMNS } from "./ids/read-past.js";
 
 const { cluster, position } = VERDICT;
 
@@ -29,8 +29,6 @@ interface Keeping {
   readonly facts: string;
   readonly ids: KeptIds;
 }
-
-const integer = (name: string): Column => ({ name, type: "integer" });
 
 function described({ column, choice: { rule, by }, together }: Survivor): GoldenColumn {
   return {
@@ -81,12 +79,12 @@ export async function keepResolution(entities: Entities, keeping: Keeping, conte
     write(idPaths(folder, step).entities, ENTITY_COLUMNS, `SELECT ${nameList(ENTITY_COLUMNS)} FROM ${facts}`),
     write(
       winnersPath(folder, step),
-      [...textColumns("entity_id"), ...winners],
+      [...texts("entity_id"), ...winners],
       `SELECT entity_id, ${nameList(winners)} FROM ${survived.voted} AS w JOIN ${ids.relation} AS i USING (${cluster})`,
     ),
     write(
       linksPath(folder, step),
-      [integer("left"), integer("right"), ...textColumns("matched_by"), { name: "score", type: "float" }],
+      [...integers("left", "right"), ...texts("matched_by"), SCORE],
       `SELECT __left AS "left", __right AS "right", ${matchedByName("__matched_by")} AS matched_by, ${scoreValue("__score")} AS score FROM ${resolved.links}`,
       'ORDER BY "left"',
     ),

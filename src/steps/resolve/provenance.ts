@@ -3,8 +3,9 @@ import { ORDER, RECORD_KEY, RECORD_SOURCE, type Table } from "../../core/table.j
 import { countAll } from "../../engines/engine.js";
 import { VERDICT } from "../../engines/matcher.js";
 import { PIN_RULE, winnerColumn } from "../../store/resolve-files.js";
+import { texts } from "./columns.js";
 import type { Pin } from "./decided.js";
-import { type Entities, textColumns } from "./entities.js";
+import type { Entities } from "./entities.js";
 
 const { cluster, position, seat, size } = VERDICT;
 
@@ -57,12 +58,12 @@ export async function provenanceTable(
     countValues(entities, golden),
   ]);
 
-  const byPlace = (texts: readonly string[]): string => nth("place", texts.map(literal));
+  const byPlace = (labels: readonly string[]): string => nth("place", labels.map(literal));
   const mark = "substr(marks, place, 1)";
   const relation = `(SELECT entity_id, ${byPlace(survivors.map(({ column }) => column.name))} AS "column", source, key,
       CASE WHEN ${mark} = ${PINNED_VALUE} THEN '${PIN_RULE}' ELSE ${byPlace(survivors.map(({ choice }) => choice.rule))} END AS rule,
       ${ORDER} * ${survivors.length} + place AS ${ORDER}
     FROM (SELECT *, ${series("1", String(survivors.length))} AS place FROM ${givers.relation}) WHERE ${mark} <> ${NOTHING})`;
-  const columns = textColumns("entity_id", "column", "source", "key", "rule");
+  const columns = texts("entity_id", "column", "source", "key", "rule");
   return { relation, rows, columns, lineage: [], sorted: givers.sorted };
 }

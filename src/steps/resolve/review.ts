@@ -1,9 +1,10 @@
-import { type Column, ORDER, type Table } from "../../core/table.js";
+import { ORDER, type Table } from "../../core/table.js";
 import { countAll } from "../../engines/engine.js";
 import { VERDICT } from "../../engines/matcher.js";
 import { scoreValue } from "../records/settings.js";
+import { integers, SCORE, texts } from "./columns.js";
 import type { Decided } from "./decided.js";
-import { type Entities, textColumns } from "./entities.js";
+import type { Entities } from "./entities.js";
 import { RECORD_NAME } from "./read-inputs.js";
 
 const { cluster, position } = VERDICT;
@@ -41,11 +42,10 @@ export async function reviewTable({ engine, named, ids }: Entities, queue: Queue
      FROM ${queue.relation} AS q JOIN ${records} AS a ON a.record = q.__left JOIN ${records} AS b ON b.record = q.__right
      ORDER BY q.__value DESC, 1, 2`,
   );
-  const positions = ["_left_record", "_right_record"].map((name): Column => ({ name, type: "integer" }));
   return {
     ...stored,
-    columns: [...textColumns("left", "right"), { name: "score", type: "float" }, ...textColumns("reason")],
-    lineage: [...positions, ...textColumns("_left_entity", "_right_entity")],
+    columns: [...texts("left", "right"), SCORE, ...texts("reason")],
+    lineage: [...integers("_left_record", "_right_record"), ...texts("_left_entity", "_right_entity")],
     keepWhole: true,
   };
 }

@@ -1,6 +1,6 @@
 import type { SurvivalRule } from "../../../core/pipeline/step-schema.js";
 import { quoteName } from "../../../core/sql.js";
-import { type Column, requireOrderable } from "../../../core/table.js";
+import { type Column, findColumn, requireOrderable } from "../../../core/table.js";
 import type { Dialect } from "../../../engines/engine.js";
 import { VERDICT } from "../../../engines/matcher.js";
 import type { Inputs } from "../read-inputs.js";
@@ -40,7 +40,7 @@ const RULES: Record<RuleName, (context: RuleContext) => Omit<Choice, "rule" | "b
     terms: [`length(${dialect.asText(quoteName(column.name), column)})`],
   }),
   latest({ by: [name], setting, inputs }) {
-    const time = ordered(inputs.column(name, setting), setting);
+    const time = ordered(findColumn(inputs.table.lineage, name) ?? inputs.column(name, setting), setting);
     return { end: "greatest", terms: [`${time} IS NOT NULL`, time] };
   },
   prefer({ by, setting, inputs }) {

@@ -1,7 +1,7 @@
 import { nameList } from "../../../core/sql.js";
 import { ORDER, type Table } from "../../../core/table.js";
 import type { Engine } from "../../../engines/engine.js";
-import { CHANGE_COLUMNS } from "./read-past.js";
+import { CHANGE_COLUMNS } from "../columns.js";
 
 /** Numbers this run's changes on from the `earlier` ones: kind by kind, and by id within a kind. */
 export async function changesTable(

@@ -8,19 +8,11 @@ import { countAll } from "../../../engines/engine.js";
 import { idPaths } from "../../../store/kept-ids.js";
 import type { RunContext } from "../../../tables/context.js";
 import { emptyTable } from "../../../tables/rejects.js";
+import { CHANGE_COLUMNS, ENTITY_COLUMNS, texts } from "../columns.js";
 import type { Inputs } from "../read-inputs.js";
 import { keyedSources, type Past } from "./find-past.js";
 
-const text = (name: string): Column => ({ name, type: "text" });
-const integer = (name: string): Column => ({ name, type: "integer" });
-
-export const ENTITY_COLUMNS = [text("entity_id"), ...["born", "record_count", "fingerprint"].map(integer)];
-export const CHANGE_COLUMNS = [
-  integer("sequence"),
-  integer("run"),
-  ...["change", "entity_id", "previous_id"].map(text),
-];
-const MEMBER_COLUMNS = ["source", "key", "entity_id"].map(text);
+const MEMBER_COLUMNS = texts("source", "key", "entity_id");
 
 /** The last run's ids, in the run's engine. */
 export interface PastTables {
