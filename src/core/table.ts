@@ -27,7 +27,7 @@ export interface Column {
   readonly scale?: number;
   /** Named under `columns`. Undeclared text may really be numbers or dates, so nothing orders by it. */
   readonly declared?: boolean;
-  /** From a file with semicolons between cells, as programs save it where the decimal mark is a comma. */
+  /** From a file that looks saved where the decimal mark is a comma, so that `1.234` may be a thousand and more. */
   readonly decimalComma?: boolean;
   /** The source columns that the values come from. */
   readonly origins?: readonly Origin[];

@@ -234,6 +234,7 @@ describe("an encoding", () => {
   test("that is named yields to a byte order mark, and must be known and fit", async () => {
     expect((await readCsv(`\ufeff${CLEAN}`, { encoding: "windows-1252" })).rows).toEqual(ROWS);
     expect((await failure(readCsv(CLEAN, { encoding: "ansi" }))).code).toBe("usage");
+    expect((await failure(readCsv(CLEAN, { encoding: "windows-1252" }))).message).toMatch(/a\.csv is UTF-8/);
     expect((await failure(readCsv(Buffer.from("a,b\n1,\x81\n", "latin1"), { encoding: "shift_jis" }))).message).toMatch(
       /line 2/,
     );

@@ -98,6 +98,8 @@ describe("numbers", () => {
     expect(await doubt("decimal", ["1.234", "80"], { delimiter: ";" })).toMatch(/"1.234".*format/);
     expect(await doubt("decimal", ["1,234", "0.5", "0,5"])).toMatch(/format/);
     expect(await doubt("integer", ["2.000"])).toMatch(/format/);
+    const tabs = readCsv(csv("day\tsum", "07.03.2026\t1.234"), { columns: { sum: "decimal" } });
+    expect((await failure(tabs)).message).toMatch(/"1.234".*format/);
     await expectColumn({ type: "decimal", format: "1.234,56" }, { "1,234": "1.234", "1.234": "1234.000" });
     await expectColumn({ type: "decimal", format: "#,##0.00" }, { "1,234": "1234.000", "1.234": "1.234" });
     await expectColumn("decimal", { "1.234": "1.234" });

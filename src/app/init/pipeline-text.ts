@@ -1,9 +1,16 @@
 import { stringify } from "yaml";
 import { escapeTemplate } from "../../core/pipeline/interpolate.js";
 import { quoteName } from "../../core/sql.js";
-import {  uniqueNames } from "../../core/table.js";
+import { uniqueNames } from "../../core/table.js";
 import { formatShare, listed, plural, quoted } from "../../core/words.js";
-import { type ColumnProfile, type EntityProposal, type FileProfile, type JoinProposal, type Profile, shapeOf } from "./profile.js";
+import {
+  type ColumnProfile,
+  type EntityProposal,
+  type FileProfile,
+  type JoinProposal,
+  type Profile,
+  shapeOf,
+} from "./profile.js";
 
 export interface Surroundings {
   readonly name: string;
@@ -126,7 +133,7 @@ function stepsOf(profile: Profile): Step[] {
     latest.set(join.left, name);
   }
   const unused = files.filter(({ name }) => !steps.some(({ inputs }) => inputs.includes(name)));
-  
+
   for (const shape of new Set(unused.map(shapeOf))) {
     const inputs = unused.filter((file) => shapeOf(file) === shape).map(({ name }) => name);
     if (inputs.length > 1)

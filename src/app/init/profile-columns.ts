@@ -86,7 +86,7 @@ export async function profileColumns(
       name,
       type: Number(padded) > 0 ? "text" : guesses[at],
       empty: rows - Number(filled),
-      distinct: Math.min(Number(distinct), Number(filled)),
+      distinct: Math.min(exact ? Number(distinct) : Number(Number(distinct).toPrecision(2)), Number(filled)),
       estimated: !exact,
       placeholders: (placeholders ?? []).sort().slice(0, 20),
       examples: [...new Set(samples[at])].slice(0, 3),

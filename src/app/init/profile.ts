@@ -66,5 +66,8 @@ export interface Profile {
 
 /** Equal for files with the same columns, which are parts of one table. */
 export function shapeOf({ columns }: FileProfile): string {
-  return columns.map(({ name }) => foldName(name)).sort().join("\n");
+  return columns
+    .map(({ name }) => foldName(name))
+    .sort()
+    .join("\n");
 }

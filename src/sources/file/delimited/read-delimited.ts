@@ -41,9 +41,19 @@ async function layoutsOf(files: readonly DataFile[], node: SourceNode, context: 
   return layouts;
 }
 
+/**
+ * Signs of a locale with the decimal comma: semicolons, or else such numbers or dotted dates,
+ * unless commas are named as the delimiter, as they are for a workbook's cells.
+ */
+function hasDecimalCommas(layouts: readonly Layout[], { spec }: SourceNode): boolean {
+  const isTelling = (cell: string): boolean => /^(-?[\d.]*\d,\d\d( ?€)?|\d\d\.\d\d\.\d{4})$/.test(cell);
+  if (layouts.some(({ delimiter }) => delimiter === ";")) return true;
+  return spec.delimiter !== "," && layouts[0].sample.some((cells) => cells.some(isTelling));
+}
+
 /** The columns of all the files together, as text. Those that some files lack are reported. */
 function columnsOf(layouts: readonly Layout[], node: SourceNode, context: RunContext): Column[] {
-  const decimalComma = layouts.some(({ delimiter }) => delimiter === ";") || undefined;
+  const decimalComma = hasDecimalCommas(layouts, node) || undefined;
   const layers = layouts.map(({ file, names }) => ({
     name: file.name,
     table: { columns: names.map((name): Column => ({ name, type: "text", decimalComma })) },
