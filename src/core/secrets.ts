@@ -1,7 +1,10 @@
+import { unescape as unescapeUrl } from "node:querystring";
+
 /** Shorter values would blank out ordinary words and numbers in messages. */
 const SHORTEST_SECRET = 4;
 
-const SECRET_NAME = /auth|token|secret|passw|pwd|key|signature|credential|cookie|bearer|webhook/i;
+const SECRET_NAME =
+  /auth(?!or(?!i[sz]))|token|secret|passw|pass(phrase|code|$)|pwd|key(?!word)|signature|credential|cookie|bearer|webhook|salt/i;
 
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
@@ -23,7 +26,7 @@ export class Secrets {
   /** Adds the password of a URL, and each parameter whose name suggests a secret. */
   addFromUrl(url: string): void {
     const password = /^[^/]*\/\/[^:/]*:(.*)@/.exec(url)?.[1];
-    if (password) this.add(password);
+    if (password) for (const spelling of [password, unescapeUrl(password)]) this.add(spelling);
     for (const [, name, value] of url.matchAll(/[?&;]([^=&;]+)=([^&;#]+)/g)) if (isSecretName(name)) this.add(value);
   }
 

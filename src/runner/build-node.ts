@@ -59,7 +59,8 @@ export async function buildNode(
   catalog.add(`${name}.violations`, contract.violations);
   // On the few rows that `check` reads, a broken rule says nothing about the whole.
   if (context.checking) return table.rows;
-  if (spec.contract) figures.contract = contract.rules;
+  if (spec.contract)
+    figures.contract = contract.rules.map((rule) => ({ ...rule, demand: context.plan.secrets.redact(rule.demand) }));
   for (const finding of contract.findings)
     ledger.note(spec.contract?.severity === "warn" ? "warnings" : "violations", finding);
   return table.rows;

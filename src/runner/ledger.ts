@@ -49,7 +49,9 @@ export class Ledger {
   note(list: "violations" | "warnings", finding: Finding): void {
     const redacted = (_key: string, value: unknown): unknown =>
       typeof value === "string" ? this.#plan.secrets.redact(value) : value;
-    this.summary[list].push(JSON.parse(JSON.stringify(finding, redacted)));
+    // The code and the table decide whether the run fails, so they stay even if a secret is spelt like one.
+    const { code, table } = finding;
+    this.summary[list].push({ ...JSON.parse(JSON.stringify(finding, redacted)), code, table });
   }
 
   /** Times `work`, which returns how many rows it produced. */

@@ -13,6 +13,12 @@ export interface Substitutions {
 /** Settings that reach another system. Whatever the environment gives them counts as a secret. */
 const CONNECTION_KEYS = new Set(["url", "params", "body", "headers", "auth", "webhook", "apiKey"]);
 
+/** The maps that hold them. Elsewhere, `url` or `auth` is only a column's name. */
+const CONNECTION_MAPS = new Set(["http", "postgres", "alerts", "openLineage", "engine"]);
+
+/** A day or a short word, such as a status or a database's name. In an address it is no secret unless named as one. */
+const ORDINARY_VALUE = /^(\d{4}-\d\d-\d\d|[a-z]{1,12})$/;
+
 /** Settings that name a part of a request or reply, and so are safe to show. */
 const PLAIN_KEYS = new Set(["name", "in", "scope", "tokenUrl"]);
 
@@ -26,8 +32,14 @@ export function mentionsDate(settings: unknown): boolean {
   return /(?<!\$)\{date\}/.test(JSON.stringify(settings ?? null));
 }
 
+/** The keys along a setting's path that make it a part of a connection. */
+function connectionKeys(path: readonly string[]): string[] {
+  const [map, ...keys] = path.slice(["sources", "steps", "outputs"].includes(path[0]) ? 2 : 0);
+  return CONNECTION_MAPS.has(map) ? keys.filter((key) => CONNECTION_KEYS.has(key)) : [];
+}
+
 function fill(text: string, path: readonly string[], { env, secrets, date }: Substitutions): string {
-  const connection = path.slice(path[0] === "sources" ? 2 : 1).filter((key) => CONNECTION_KEYS.has(key));
+  const connection = connectionKeys(path);
   const filled = text.replace(/(\$?)(\$\{(\w+)\}|\{date\})/g, (_all, escaped, placeholder, variable) => {
     if (escaped) return placeholder;
     if (!variable) return date();
@@ -35,7 +47,12 @@ function fill(text: string, path: readonly string[], { env, secrets, date }: Sub
     if (value === undefined) {
       throw new OnefoldError("usage", `${path.join(".")} uses \${${variable}}, which is not set in the environment.`);
     }
-    if (connection.length > 0 || isSecretName(variable)) secrets.add(value);
+    if (value === "" && placeholder === text && connection.length === 0) {
+      // Such a setting would count as left out: an empty `where` keeps every row.
+      throw new OnefoldError("usage", `${path.join(".")} is ${text}, which is empty in the environment.`);
+    }
+    const isOrdinary = ["url", "params"].includes(connection[0]) && ORDINARY_VALUE.test(value);
+    if ((connection.length > 0 && !isOrdinary) || isSecretName(variable)) secrets.add(value);
     return value;
   });
   if (connection.length > 0) {
