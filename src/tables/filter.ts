@@ -4,6 +4,7 @@ import { countWhere, inOrder, quoteName, wholeRow } from "../core/sql.js";
 import { requireColumn, requireOrderable, type Table } from "../core/table.js";
 import { countAll, type Engine } from "../engines/engine.js";
 import type { RunContext } from "./context.js";
+import { isTime } from "./key-text.js";
 import { bindExpression } from "./user-sql.js";
 
 export interface Filtered {
@@ -14,7 +15,7 @@ export interface Filtered {
 /** SQL that is true for a row whose `day` column falls on `date`. `name` is the table's, for messages. */
 export function onBusinessDay(table: Table, name: string, day: string, date: string): string {
   const column = requireOrderable(requireColumn(table, day, name), "day");
-  if (!["date", "timestamp", "timestamptz"].includes(column.type)) {
+  if (!isTime(column)) {
     throw new OnefoldError("usage", `day needs a date or timestamp, and ${column.name} is ${column.type}.`);
   }
   // The engine works in the pipeline's time zone, so the cast gives an instant its wall time there.

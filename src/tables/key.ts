@@ -15,19 +15,24 @@ import { plural, quoted } from "../core/words.js";
 import { countAll, type Dialect, type Engine } from "../engines/engine.js";
 import { repeatCount } from "./distinct.js";
 import { type Filtered, keepWhere } from "./filter.js";
+import { keyText } from "./key-text.js";
 import { lineageList, placeOfRow, type Rejects, rejectWhere, SAMPLE_ROWS } from "./rejects.js";
 
 export interface Keyed extends Filtered {
   readonly rejects: readonly Rejects[];
 }
 
-/** True where the column has no value. Text from JSON or a database can be empty without being null. */
+/** True where the column has no value. Text from JSON or a database can be empty, or all spaces, without being null. */
 export function isBlank({ name, type }: Column): string {
-  return type === "text" ? `coalesce(${quoteName(name)}, '') = ''` : `${quoteName(name)} IS NULL`;
+  const value = quoteName(name);
+  // The comparison spares nearly every value the trimming.
+  return type === "text"
+    ? `coalesce(CASE WHEN ${value} < '!' THEN trim(${value}) ELSE ${value} END, '') = ''`
+    : `${value} IS NULL`;
 }
 
-function keyText(key: readonly Column[], dialect: Dialect): string {
-  const parts = key.map((column) => dialect.asText(quoteName(column.name), column));
+function recordKey(key: readonly Column[], dialect: Dialect): string {
+  const parts = key.map((column) => keyText(quoteName(column.name), column, dialect));
   return parts.length === 1 ? parts[0] : dialect.jsonArray(parts);
 }
 
@@ -37,7 +42,7 @@ async function repeatedKeyError(
   key: readonly Column[],
   repeats: number,
 ): Promise<OnefoldError> {
-  const text = keyText(key, engine.dialect);
+  const text = recordKey(key, engine.dialect);
   const repeated = `SELECT ${text} AS repeated, min(${ORDER}) AS __first FROM ${table.relation} GROUP BY 1 HAVING count(*) > 1 ORDER BY 2 LIMIT 3`;
   const samples = await engine.query(
     `SELECT ${text} AS value, ${lineageList(table, engine.dialect)} FROM ${table.relation}
@@ -87,7 +92,7 @@ export async function applyKey(engine: Engine, input: Table, node: PlanNode): Pr
     table = await keepWhere(engine, { ...table, relation: ranked, sorted: false }, "__rank = 1");
   }
 
-  const names = `${dialect.literal(node.name)} AS ${RECORD_SOURCE}, ${keyText(key, dialect)} AS ${RECORD_KEY}`;
+  const names = `${dialect.literal(node.name)} AS ${RECORD_SOURCE}, ${recordKey(key, dialect)} AS ${RECORD_KEY}`;
   const others = wholeRow({ ...table, records: undefined });
   const records = { sources: [node.name], key: key.map(({ name }) => name) };
   return {

@@ -4,7 +4,7 @@ import { type Column, ORDER, type Table } from "../../core/table.js";
 import { quoted } from "../../core/words.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { keepWhere } from "../../tables/filter.js";
-import { isTime } from "./watermark.js";
+import { isTime } from "../../tables/key-text.js";
 
 const YES = "(?i)^(true|t|yes|y|1|\\d{4}-\\d\\d-\\d\\d.*)$";
 const NO = "(?i)^(false|f|no|n|0|)$";

@@ -3,6 +3,7 @@ import { quoteName } from "../../core/sql.js";
 import { type Column, ORDER, type Table } from "../../core/table.js";
 import { quoted } from "../../core/words.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
+import { isTime } from "../../tables/key-text.js";
 
 const UNIT_SECONDS: readonly (readonly [RegExp, number])[] = [
   [/^(s|secs?|seconds?)$/, 1],
@@ -42,10 +43,6 @@ export function lookBack(watermark: string, lookback: string | undefined): strin
     "usage",
     `lookback needs a cursor that is a number or an ISO date or time, not ${quoted(watermark)}.`,
   );
-}
-
-export function isTime({ type }: Column): boolean {
-  return ["date", "timestamp", "timestamptz"].includes(type);
 }
 
 /** A source's rows before and after `columns`, each with its cursor column. `ORDER` pairs them. */

@@ -3,12 +3,15 @@ import type { KeyRuleName } from "../../core/join-names.js";
 import type { JoinSpec } from "../../core/pipeline/step-schema.js";
 import type { Column } from "../../core/table.js";
 import type { Dialect } from "../../engines/engine.js";
+import { keyText, sharedKeyText } from "../../tables/key-text.js";
 import { phoneRule } from "./phone-rule.js";
 
 /** Turns a key's value into the text that is compared. */
 export interface KeyRule {
   /** SQL from trimmed text to the compared text, or to null where the rule cannot read it. */
   read(text: string, dialect: Dialect): string;
+  /** Without `normalize`: the two key columns, whose types decide how equal values are spelt. */
+  readonly pair?: readonly Column[];
   /** For a rule that reads every integer as an integer: SQL for the one that it reads. */
   readInteger?(value: string): string;
 }
@@ -51,9 +54,7 @@ function patternRule(pattern: string): KeyRule {
   return { read: (text, dialect) => dialect.extract(text, pattern, hasGroup ? 1 : 0) };
 }
 
-const isNumeric = ({ type }: Column): boolean => type === "integer" || type === "decimal" || type === "float";
-
-/** The rule for one pair of key columns. Two columns of numbers compare as numbers, so that 7 meets 7.00. */
+/** The rule for one pair of key columns. */
 export async function keyRuleFor(
   normalize: JoinSpec["normalize"],
   columns: readonly Column[],
@@ -62,8 +63,7 @@ export async function keyRuleFor(
   const nested = columns.find(({ type }) => type === "json");
   if (nested)
     throw new OnefoldError("usage", `the key ${nested.name} holds JSON. Use an unnest step to join on its items.`);
-  if (normalize === undefined)
-    return columns.every(isNumeric) && columns.some(({ type }) => type === "decimal") ? number : asWritten;
+  if (normalize === undefined) return { ...asWritten, pair: columns };
   return typeof normalize === "string" ? RULES[normalize](country) : patternRule(normalize.pattern);
 }
 
@@ -75,5 +75,7 @@ export function trimmedKey(value: string, column: Column, dialect: Dialect): str
 /** SQL for the text that a key column's value is compared as. It is null for an empty or unreadable value. */
 export function comparedKey(value: string, column: Column, rule: KeyRule, dialect: Dialect): string {
   if (column.type === "integer" && rule.readInteger) return `CAST(${rule.readInteger(value)} AS STRING)`;
-  return rule.read(trimmedKey(value, column, dialect), dialect);
+  const trimmed = column.type === "text" ? trimmedKey(value, column, dialect) : value;
+  const text = rule.pair ? sharedKeyText(trimmed, column, rule.pair, dialect) : keyText(trimmed, column, dialect);
+  return rule.read(text, dialect);
 }

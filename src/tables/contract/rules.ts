@@ -8,6 +8,7 @@ import type { Dialect } from "../../engines/engine.js";
 import type { RunContext } from "../context.js";
 import { repeatCount } from "../distinct.js";
 import { isBlank } from "../key.js";
+import { isTime, sharedKeyText } from "../key-text.js";
 import { commonType, widen } from "../stack.js";
 import { bindExpression, columnsUsedBy } from "../user-sql.js";
 
@@ -80,6 +81,24 @@ const values: RuleMaker = (contract, { column, dialect }) =>
     };
   });
 
+/** SQL that is true for a value on the wrong side of one end of its range. */
+function pastBound(column: Column, beyond: string, limit: string | number, dialect: Dialect): string {
+  const value = quoteName(column.name);
+  if (column.type === "text" && typeof limit === "number") {
+    const remedy = "Declare it as integer or decimal, or put the bound in quotes.";
+    throw new OnefoldError(
+      "usage",
+      `${column.name} is text, in which 10 comes before 9, and its range is in numbers. ${remedy}`,
+    );
+  }
+  // A bound without a time includes its whole day.
+  if (isTime(column) && /^\d{4}-\d\d-\d\d$/.test(String(limit))) {
+    return `CAST(${value} AS DATE) ${beyond} ${constant(limit, { ...column, type: "date" }, dialect)}`;
+  }
+  const past = `${value} ${beyond} ${constant(limit, column, dialect)}`;
+  return column.type === "float" ? `${past} OR isnan(${value})` : past;
+}
+
 const range: RuleMaker = (contract, { column, dialect }) =>
   Object.entries(contract.range ?? {}).map(([name, { min, max }]) => {
     const each = requireOrderable(column(name), "range");
@@ -92,9 +111,7 @@ const range: RuleMaker = (contract, { column, dialect }) =>
       code: "range",
       demand: `${each.name} must be ${bounds.map(({ words, limit }) => `${words} ${limit}`).join(" and ")}`,
       columns: [each],
-      broken: bounds
-        .map(({ beyond, limit }) => `${quoteName(each.name)} ${beyond} ${constant(limit, each, dialect)}`)
-        .join(" OR "),
+      broken: bounds.map(({ beyond, limit }) => pastBound(each, beyond, limit, dialect)).join(" OR "),
     };
   });
 
@@ -114,7 +131,11 @@ const references: RuleMaker = (contract, { table, node, context, column, dialect
     const other = target.table === node.name ? table : await context.table(target.table);
     const [ours, theirs] = [column(name), requireColumn(other, target.column, target.table)];
     const type = commonType([ours, theirs]);
-    const [value, known] = [ours, theirs].map((each) => widen(quoteName(each.name), each, type, dialect));
+    const [value, known] = [ours, theirs].map((each) =>
+      type.type === "text"
+        ? sharedKeyText(quoteName(each.name), each, [ours, theirs], dialect)
+        : widen(quoteName(each.name), each, type, dialect),
+    );
     return {
       code: "references",
       demand: `${ours.name} must be in ${target.table}.${theirs.name}`,
