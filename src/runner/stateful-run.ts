@@ -7,24 +7,18 @@ import { flushTree } from "../store/flush.js";
 import { removeTemporaries } from "../store/leftovers.js";
 import { takeRunLock } from "../store/lock.js";
 import { pruneRuns } from "../store/prune.js";
-import { readManifest, runFolder } from "../store/run-folder.js";
+import { runFolder } from "../store/run-folder.js";
 import * as runs from "../store/runs.js";
 import { makePrivateFolder, runsFolder } from "../store/state-folder.js";
-import type { KeptRun, RunState } from "../tables/context.js";
+import type { RunState } from "../tables/context.js";
 import type { ContextOptions } from "./context.js";
+import { keptRun } from "./kept-run.js";
 import type { Ledger } from "./ledger.js";
 import { type Fingerprint, isSameInput, markInputs, markOutputs, type WatchedInputs } from "./rerun/fingerprint.js";
 import { planReuse, type Reuse, takeOver } from "./rerun/reuse.js";
 
 /** Progress is saved at most this often, so a short run does not wait on the disk for it. */
 const PROGRESS_MS = 200;
-
-function keptRun(store: Store, summary: Summary | undefined): KeptRun | undefined {
-  if (!summary) return undefined;
-  const folder = runFolder(store.folder, summary.run as number);
-  const manifest = readManifest(folder);
-  return manifest && { summary, folder, manifest };
-}
 
 /** For upkeep, whose failure must not change how the run ends: the next run does it again. */
 function attempt(work: () => void): void {

@@ -8,6 +8,7 @@ import { nullColumn } from "../../tables/rejects.js";
 import type { Ledger } from "../ledger.js";
 import { driftSince, sourceColumnsOf } from "./drift.js";
 import { shrinkSince } from "./shrink.js";
+import type { Verdict } from "./verdict.js";
 
 /** JSON without a record names no column. It keeps those that it had, so that steps and outputs keep their shape. */
 function withKnownColumns(
@@ -28,6 +29,15 @@ function withKnownColumns(
   };
 }
 
+function enforce(verdicts: readonly Verdict[], ledger: Ledger): void {
+  const stops: string[] = [];
+  for (const { finding, remedy } of verdicts) {
+    ledger.note(remedy ? "violations" : "warnings", { ...finding, once: true });
+    if (remedy) stops.push(`${finding.message} ${remedy}`);
+  }
+  if (stops.length > 0) throw new OnefoldError("data", stops.join("\n"));
+}
+
 /** Compares a source with what it was on the last run, and stops a run that would publish a loss. */
 export async function guardSource(
   node: SourceNode,
@@ -42,17 +52,10 @@ export async function guardSource(
     known && read.figures?.read === 0 ? { ...read, table: withKnownColumns(read.table, known, node, context) } : read;
   const columns = sourceColumnsOf(node, produced.table);
   ledger.sourceColumns[node.name] = columns;
+  if (context.checking) enforce((await import("./foresee-drift.js")).foreseeDrift(node, columns, context), ledger);
   if (!earlier || !known || produced.figures?.stale) return produced;
 
-  const verdicts = [
-    ...(await shrinkSince(earlier, node, produced, context)),
-    ...driftSince(earlier, node, columns, context),
-  ];
-  const stops: string[] = [];
-  for (const { finding, remedy } of verdicts) {
-    ledger.note(remedy ? "violations" : "warnings", { ...finding, once: true });
-    if (remedy) stops.push(`${finding.message} ${remedy}`);
-  }
-  if (stops.length > 0) throw new OnefoldError("data", stops.join("\n"));
+  const shrink = await shrinkSince(earlier, node, produced, context);
+  enforce([...shrink, ...driftSince(earlier, node, columns, context)], ledger);
   return produced;
 }
