@@ -1,11 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { FIELD_KINDS, type FieldKind } from "../core/field-kinds.js";
-import type { OneStepFlags } from "./options.js";
+import type { OneStepFlags } from "./one-step-options.js";
 
 /** The options that `dedupe` and `match` share. */
 export interface MatchingFlags extends OneStepFlags {
   readonly field?: Record<string, FieldKind>;
-  readonly country?: string;
 }
 
 function addField(text: string, earlier: MatchingFlags["field"] = {}): MatchingFlags["field"] {
@@ -16,11 +15,9 @@ function addField(text: string, earlier: MatchingFlags["field"] = {}): MatchingF
 }
 
 export function withMatchingFlags(command: Command): Command {
-  return command
-    .option(
-      "--field <column=kind>",
-      `a column to compare; repeats (default: infer). Kinds: ${FIELD_KINDS.join(", ")}`,
-      addField,
-    )
-    .option("--country <code>", "the country of national phone numbers, such as GB");
+  return command.option(
+    "--field <column=kind>",
+    `a column to compare; repeats (default: infer). Kinds: ${FIELD_KINDS.join(", ")}`,
+    addField,
+  );
 }

@@ -42,20 +42,3 @@ export function withRunningFlags(command: Command): Command {
     .addOption(new Option("--log-format <format>", "how to log on stderr (default: text)").choices(["text", "json"]));
   return withResourceFlags(command);
 }
-
-/** The options of `join`, `dedupe` and `match`. */
-export interface OneStepFlags extends RunningFlags {
-  readonly output?: string;
-  readonly encoding?: string;
-  readonly sheet?: string;
-  readonly records?: string;
-}
-
-export function withOneStepFlags(command: Command): Command {
-  command
-    .option("-o, --output <file>", "where to write, in the format of its extension (default: CSV on stdout)")
-    .option("--encoding <name>", "the files' encoding, such as windows-1252 (default: UTF-8)")
-    .option("--sheet <name>", "the sheet to read in each workbook, by name or position")
-    .option("--records <path>", "the dotted path to the array of records in each JSON file");
-  return withRunningFlags(command);
-}

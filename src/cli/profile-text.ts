@@ -27,7 +27,7 @@ function fileLines({
   const notes = [
     decodedLine !== undefined && `Not UTF-8. As ${encoding}, which is a guess, a line reads ${quoted(decodedLine)}.`,
     headerRow === 0 && "The first row looks like data, so the columns are numbered.",
-    candidateKeys.length > 0 && `Filled and unique: ${listed(candidateKeys, 5)}.`,
+    candidateKeys.length > 0 && `Filled and unique: ${listed(candidateKeys, 5)}`,
     ...columns.map(({ doubt }) => doubt),
     rejects && `${plural(rejects.count, "row")} cannot be read, first because ${rejects.reason}.`,
     ...warnings,
@@ -52,12 +52,12 @@ function joinLines(joins: readonly JoinProposal[]): string[] {
   return [paintData("bold", "Keys that would join"), ...lines];
 }
 
-function entityLines({ fields, sources }: EntityProposal): string[] {
+function entityLines({ subject, fields, sources }: EntityProposal): string[] {
   const same = sources.flatMap(({ name, renames }) =>
     Object.entries(renames).map(([own, common]) => note(`${name}.${own} means the same as ${common}`)),
   );
   return [
-    paintData("bold", `People or organisations in ${listed(sources.map(({ name }) => name))}`),
+    paintData("bold", `The ${subject} in ${listed(sources.map(({ name }) => name))}`),
     note(`Compared by ${listed(fields.map(({ column, kind }) => `${column} (${kind})`))}`),
     ...same,
   ];
@@ -67,7 +67,7 @@ export function profileText({ files, joins, entities }: Profile): string {
   const sections = [
     ...files.map(fileLines),
     ...(joins.length > 0 ? [joinLines(joins)] : []),
-    ...(entities ? [entityLines(entities)] : []),
+    ...entities.map(entityLines),
   ];
   return sections.map((lines) => `${lines.join("\n")}\n\n`).join("");
 }

@@ -38,13 +38,22 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   evaluateCommand,
 ];
 
+/** Makes a mistake in the arguments of `command`, or of any below it, throw with where to find its help. */
+function pointToHelp(command: Command, words: string): void {
+  command.exitOverride((error) => {
+    error.message += `\nSee ${words} --help.`;
+    throw error;
+  });
+  for (const each of command.commands) pointToHelp(each, `${words} ${each.name()}`);
+}
+
 /** The command line. It throws where commander would print an error and exit. */
 export function makeProgram(): Command {
   const program = new Command("onefold")
     .description(packageJson.description)
     .version(packageJson.version)
-    .configureOutput({ outputError: () => {} })
-    .exitOverride();
+    .configureOutput({ outputError: () => {} });
   for (const add of COMMANDS) add(program);
+  pointToHelp(program, "onefold");
   return program;
 }

@@ -8,7 +8,9 @@ import { csv, makeProject } from "../support/project.js";
 /** Writes the pipeline for these files and runs it as it stands. */
 async function initAndRun(files) {
   const project = makeProject(files);
-  const named = Object.fromEntries(Object.keys(files).map((file) => [file.split(".")[0], project.path(file)]));
+  const named = Object.fromEntries(
+    Object.keys(files).map((file) => [file.split(".")[0], { file: project.path(file) }]),
+  );
   const profile = await init(named, { output: project.path("onefold.yaml") });
   const text = project.read("onefold.yaml");
   return { profile, text, pipeline: parse(text), summary: (await project.run()).summary };
@@ -102,4 +104,17 @@ test("the command prints the profile, points editors to the schema, and replaces
   expect(project.read("out/_2026_stock.csv")).toBe("mine");
   expect((await project.cli(["init", "data/2026 stock.csv"])).status).toBe(2);
   expect(project.read("onefold.yaml")).toBe(text);
+});
+
+test("resolves people apart from organisations, and takes a first column of codes for the key", async () => {
+  const word = (n) => `${"BCDFGHKLMN"[n % 10]}a${"lmnprst"[n % 7]}er`;
+  const { pipeline } = await initAndRun({
+    "clients.csv": csv("N° client,Prénom,Nom de famille", ...numbered(60, (n) => `${n},${word(n + 3)},${word(n)}`)),
+    "proveedores.csv": csv("Código,Razón social", ...numbered(60, (n) => `P${n},${word(n)} Transportes S.L.`)),
+  });
+  expect(pipeline.sources).toMatchObject({ clients: { key: "N° client" }, proveedores: { key: "Código" } });
+  expect(pipeline.steps).toMatchObject({
+    people: { resolve: { from: ["clients"] } },
+    organisations: { resolve: { from: ["proveedores"], fields: { "Razón social": "orgName" } } },
+  });
 });

@@ -67,3 +67,20 @@ test("data cannot send control codes to the terminal", async () => {
   expect(stderr).toContain("\\x1b[2Jx");
   expect(stderr).not.toContain("\u001b");
 });
+
+test("check stops at a renamed column that the next run would stop at", async () => {
+  const project = makeProject({
+    "a.csv": csv("id,phone", "1,555"),
+    "onefold.yaml": { sources: { a: { file: "a.csv" } }, outputs: [{ from: "a", file: "out.csv" }] },
+  });
+  await project.run();
+  expect((await project.cli(["check"])).status).toBe(0);
+  project.save({ "a.csv": csv("id,telephone", "1,555") });
+  expect(await project.cli(["check"])).toMatchObject({ status: 1, stderr: expect.stringContaining("now telephone") });
+  expect(JSON.parse((await project.cli(["runs", "-n", "5", "--json"])).stdout)).toHaveLength(1);
+});
+
+test("a mistake in the arguments points to that command's help", async () => {
+  const { status, stderr } = await makeProject().cli(["decide", "same", "crm:1"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("See onefold decide same --help.")]);
+});

@@ -38,7 +38,8 @@ sources:
       updated: { from: lastSeen, type: date }
     key: id
   billing:
-    file: data/billing.csv # semicolons, and a title above the header
+    file: data/billing.csv # with semicolons
+    headerRow: 3 # under a title
     columns:
       id: { from: Debtor No }
       first_name: { from: Forename }

@@ -2,30 +2,29 @@ import type { FieldKind } from "../../core/field-kinds.js";
 import { findColumn, type Table } from "../../core/table.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { inferTables } from "../../steps/records/infer-tables.js";
-import type { EntityProposal } from "./profile.js";
+import type { EntityProposal, Subject } from "./profile.js";
 import type { Profiled } from "./profile-file.js";
 
-const NAMING_KINDS: readonly FieldKind[] = ["personName", "familyName", "orgName"];
+/** People come first, as a list of people may name their employers too. */
+const NAMING_KINDS: Readonly<Record<Subject, readonly FieldKind[]>> = {
+  people: ["personName", "familyName"],
+  organisations: ["orgName"],
+};
+const SUBJECTS = Object.keys(NAMING_KINDS) as Subject[];
 
 function keyed({ profile: { name, key }, table }: Profiled): Table {
   return key ? { ...table, records: { sources: [name], key: [key] } } : table;
 }
 
-/** The files whose rows are people or organisations, if there are any. */
-export async function findEntities(
-  local: LocalEngine,
-  files: readonly Profiled[],
-): Promise<EntityProposal | undefined> {
-  const filled = files.filter(({ table }) => table.rows > 0);
-  const alone = await Promise.all(filled.map((file) => inferTables(local, [keyed(file)], false)));
-  const named = filled.filter(({ table }, at) =>
-    alone[at].fields.some(
-      ({ column, kind }) => NAMING_KINDS.includes(kind) && findColumn(table.columns, column)?.type === "text",
-    ),
-  );
-  if (named.length === 0) return undefined;
-  const { fields, tables } =
-    named.length === 1 ? alone[filled.indexOf(named[0])] : await inferTables(local, named.map(keyed), false);
+async function subjectOf(local: LocalEngine, file: Profiled): Promise<Subject | undefined> {
+  if (file.table.rows === 0) return undefined;
+  const { fields } = await inferTables(local, [keyed(file)], false);
+  const texts = fields.filter(({ column }) => findColumn(file.table.columns, column)?.type === "text");
+  return SUBJECTS.find((subject) => texts.some(({ kind }) => NAMING_KINDS[subject].includes(kind)));
+}
+
+async function propose(local: LocalEngine, subject: Subject, named: readonly Profiled[]): Promise<EntityProposal> {
+  const { fields, tables } = await inferTables(local, named.map(keyed), false);
   const sources = tables.map(({ renames, wholeName }, at) => ({
     name: named[at].profile.name,
     renames: Object.fromEntries(renames),
@@ -35,5 +34,13 @@ export async function findEntities(
   const amounts = named.flatMap(({ profile }) =>
     profile.columns.filter(({ type }) => type === "decimal" || type === "float"),
   );
-  return { fields: fields.filter(({ column }) => !amounts.some(({ name }) => name === column)), sources };
+  return { subject, fields: fields.filter(({ column }) => !amounts.some(({ name }) => name === column)), sources };
+}
+
+/** The files whose rows are people, and apart from them those whose rows are organisations. */
+export async function findEntities(local: LocalEngine, files: readonly Profiled[]): Promise<EntityProposal[]> {
+  const subjects = await Promise.all(files.map((file) => subjectOf(local, file)));
+  const filesOf = (subject: Subject): Profiled[] => files.filter((_, at) => subjects[at] === subject);
+  const found = SUBJECTS.filter((subject) => subjects.includes(subject));
+  return Promise.all(found.map((subject) => propose(local, subject, filesOf(subject))));
 }

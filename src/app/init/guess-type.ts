@@ -27,10 +27,17 @@ const ID_NAME = /(^|[^a-z])(id|key|no|nr|num|number|code|ref|sku|uuid)\.?$/i;
 /** The share of a sample that must have a type's look. The other values are then reported. */
 const MOST = 0.9;
 
+const FEWEST_CODES = 50;
+
 const PLACEHOLDER = new RegExp(NO_VALUE.replace("(?i)", ""), "i");
 
 export function isIdName(name: string): boolean {
   return ID_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1 $2"));
+}
+
+/** Whether values look like the numbers that a system issues, and are too many to be unique by chance. */
+export function areCodes(sample: readonly string[]): boolean {
+  return sample.length >= FEWEST_CODES && sample.every((value) => /^(\p{L}{1,5}[-_ ]?)?\d+$/u.test(value));
 }
 
 export function guessType(name: string, sample: readonly string[]): ColumnType {

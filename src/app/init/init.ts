@@ -5,6 +5,7 @@ import { OnefoldError } from "../../core/errors.js";
 import type { SourceNode } from "../../core/graph.js";
 import { packageFile } from "../../core/package-file.js";
 import { escapeTemplate } from "../../core/pipeline/interpolate.js";
+import type { Pipeline } from "../../core/pipeline/schema.js";
 import { planOf } from "../../core/plan.js";
 import { Catalog } from "../../runner/catalog.js";
 import { type ContextOptions, withContext } from "../../runner/context.js";
@@ -13,24 +14,27 @@ import type { RunContext } from "../../tables/context.js";
 import { findEntities } from "./find-entities.js";
 import { findJoins } from "./find-joins.js";
 import { pipelineText } from "./pipeline-text.js";
-import type { Profile } from "./profile.js";
+import type { JoinProposal, Profile } from "./profile.js";
 import { type Profiled, profileFile } from "./profile-file.js";
 
 export interface InitOptions extends ContextOptions {
   /** The pipeline file to write. */
   readonly output: string;
-  readonly encoding?: string;
 }
 
 async function profileSources(context: RunContext): Promise<Profile> {
   const files: Profiled[] = [];
   for (const node of context.plan.nodes) files.push(await profileFile(node as SourceNode, context));
   const [joins, entities] = await Promise.all([findJoins(context.local, files), findEntities(context.local, files)]);
-  const isEntities = (name: string): boolean => entities?.sources.some((source) => source.name === name) ?? false;
+  const areResolved = ({ left, right }: JoinProposal): boolean =>
+    entities.some(({ sources }) => [left, right].every((side) => sources.some(({ name }) => name === side)));
   // Two lists of the same people are resolved, and not joined. One list that others refer to is a directory.
-  const lookUps = joins.filter(({ left, right }) => !(isEntities(left) && isEntities(right)));
-  const isDirectory = entities?.sources.length === 1 && lookUps.length > 0;
-  return { files: files.map(({ profile }) => profile), joins: lookUps, entities: isDirectory ? undefined : entities };
+  const lookUps = joins.filter((join) => !areResolved(join));
+  return {
+    files: files.map(({ profile }) => profile),
+    joins: lookUps,
+    entities: entities.filter(({ sources }) => sources.length > 1 || lookUps.length === 0),
+  };
 }
 
 const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
@@ -49,16 +53,16 @@ function freeFolder(folder: string): string {
   return name;
 }
 
-/** Profiles files, given by the names of their sources, and writes a pipeline for them. */
-export async function init(files: Readonly<Record<string, string>>, options: InitOptions): Promise<Profile> {
-  const { output, encoding } = options;
+/** Profiles sources of one file or glob each, with paths from the working directory, and writes a pipeline for them. */
+export async function init(files: Pipeline["sources"], options: InitOptions): Promise<Profile> {
+  const { output } = options;
   if (existsSync(output))
     throw new OnefoldError("usage", `${output} already exists. Move it, or name another file with -o.`);
   const folder = dirname(resolve(output));
-  const sources = Object.entries(files).map(([name, file]) => [
-    name,
-    { file: escapeTemplate(isAbsolute(file) ? file : pathFrom(folder, file)), encoding },
-  ]);
+  const sources = Object.entries(files).map(([name, source]) => {
+    const file = String(source.file);
+    return [name, { ...source, file: isAbsolute(file) ? file : pathFrom(folder, file) }];
+  });
   const plan = planOf({ folder: escapeTemplate(folder), sources: Object.fromEntries(sources) });
   const profile = await withContext(
     { plan, options, catalog: new Catalog(), ledger: new Ledger(plan), checking: false },

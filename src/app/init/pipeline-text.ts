@@ -39,9 +39,13 @@ const block = (key: string, lines: readonly string[]): string[] => [
   ...lines.map((line) => line && `  ${line}`),
 ];
 
+function alignmentOf({ entities }: Profile, source: string): EntityProposal["sources"][number] | undefined {
+  return entities.flatMap(({ sources }) => sources).find(({ name }) => name === source);
+}
+
 /** What the pipeline calls a source's column. */
-function nameIn({ entities }: Profile, source: string, column: string): string {
-  const renames = entities?.sources.find(({ name }) => name === source)?.renames ?? {};
+function nameIn(profile: Profile, source: string, column: string): string {
+  const renames = alignmentOf(profile, source)?.renames ?? {};
   return Object.hasOwn(renames, column) ? renames[column] : column;
 }
 
@@ -64,14 +68,15 @@ function columnLines({ name, type, doubt, placeholders }: ColumnProfile, common:
 }
 
 function sourceLines(file: FileProfile, profile: Profile): string[] {
-  const { name, encoding, decodedLine, headerRow, rejects, key } = file;
+  const { name, decodedLine, headerRow, rejects, key } = file;
   const common = (column: string): string => nameIn(profile, name, column);
-  const whole = profile.entities?.sources.find((source) => source.name === name)?.wholeName;
+  const whole = alignmentOf(profile, name)?.wholeName;
   const parts = whole?.parts.map((part) => quoteName(common(part))).join(", ");
   const lines = [
     `${entry("file", file.file)} ${comment(plural(file.rows, "row"))}`,
     decodedLine !== undefined && comment(`A guess, so check it: a line then reads ${quoted(decodedLine)}`),
-    encoding && entry("encoding", encoding),
+    ...(["encoding", "delimiter", "sheet", "records"] as const).map((key) => file[key] && entry(key, file[key])),
+    headerRow && entry("headerRow", headerRow),
     headerRow === 0 && `${entry("headerRow", 0)} ${comment("the first row looks like data")}`,
     ...(file.columns.length > 0
       ? block(
@@ -90,13 +95,13 @@ function sourceLines(file: FileProfile, profile: Profile): string[] {
   );
 }
 
-function resolveStep(name: string, { fields, sources }: EntityProposal): Step {
+function resolveStep(name: string, { subject, fields, sources }: EntityProposal): Step {
   const inputs = sources.map((source) => source.name);
   const kinds = fields.map(({ column, kind, group }) => entry(column, group ? { kind, group } : kind));
   return {
     name,
     inputs,
-    comment: "One golden record for each person or organisation. Doubtful pairs are left to review.",
+    comment: `One golden record for each of these ${subject}. Doubtful pairs are left to review.`,
     lines: block("resolve", [entry("from", inputs), ...block("fields", kinds)]),
     part: "review",
   };
@@ -124,7 +129,7 @@ function stepsOf(profile: Profile): Step[] {
   const steps: Step[] = [];
   const free = (name: string): string =>
     uniqueNames([...[...files, ...steps].map((each) => each.name), name]).at(-1) as string;
-  if (entities) steps.push(resolveStep(free("entities"), entities));
+  for (const each of entities) steps.push(resolveStep(free(entities.length > 1 ? each.subject : "entities"), each));
   // Each join of a table builds on its last.
   const latest = new Map<string, string>();
   for (const join of joins) {

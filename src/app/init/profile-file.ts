@@ -9,7 +9,7 @@ import { EncodingError } from "../../sources/file/encoding-error.js";
 import { readFiles } from "../../sources/file/read-files.js";
 import type { RawTable } from "../../sources/source.js";
 import type { RunContext } from "../../tables/context.js";
-import { isIdName } from "./guess-type.js";
+import { areCodes, isIdName } from "./guess-type.js";
 import type { ColumnProfile, FileProfile } from "./profile.js";
 import { profileColumns, sampleColumns } from "./profile-columns.js";
 
@@ -78,7 +78,8 @@ export async function profileFile(node: SourceNode, context: RunContext): Promis
   const { local } = context;
   const warnings = new Set<string>();
   const listening: RunContext = { ...context, warn: ({ message }) => void warnings.add(message) };
-  const { raw, settings } = await readFile(node, listening, { encoding: node.spec.encoding });
+  const { encoding, delimiter, headerRow, sheet, records } = node.spec;
+  const { raw, settings } = await readFile(node, listening, { encoding, headerRow });
   const { table } = raw;
   const samples = await sampleColumns(local, table);
   const profiles = await profileColumns(local, table, samples);
@@ -87,13 +88,16 @@ export async function profileFile(node: SourceNode, context: RunContext): Promis
     name: node.name,
     file: String(node.spec.file),
     ...settings,
+    delimiter,
+    sheet,
+    records,
     rows: table.rows,
     rejects: await rejectsOf(local, raw),
     columns: profiles.map((column) =>
       keys.includes(column.name) ? { ...column, distinct: table.rows, estimated: false } : column,
     ),
     candidateKeys: keys,
-    key: keys.find(isIdName),
+    key: keys.find(isIdName) ?? keys.find((name) => name === profiles[0].name && areCodes(samples[0])),
     warnings: [...warnings],
   };
   return { profile, table, samples };

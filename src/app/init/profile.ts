@@ -1,5 +1,6 @@
 import type { Field } from "../../core/field-kinds.js";
 import type { KeyRuleName } from "../../core/join-names.js";
+import type { SourceSpec } from "../../core/pipeline/source-schema.js";
 import { type ColumnType, foldName } from "../../core/table.js";
 
 export interface ColumnProfile {
@@ -17,21 +18,19 @@ export interface ColumnProfile {
   readonly examples: readonly string[];
 }
 
-export interface FileProfile {
+export interface FileProfile extends Pick<SourceSpec, "encoding" | "delimiter" | "headerRow" | "sheet" | "records"> {
   /** The source's name in the pipeline. */
   readonly name: string;
   readonly file: string;
-  readonly encoding?: string;
   /** Present when `encoding` is a guess: a line as it then reads. */
   readonly decodedLine?: string;
-  readonly headerRow?: 0;
   readonly rows: number;
   /** Rows that cannot be read, and the reason of the first. */
   readonly rejects?: { readonly count: number; readonly reason: string };
   readonly columns: readonly ColumnProfile[];
   /** Columns that are filled and unique, the likeliest key first. */
   readonly candidateKeys: readonly string[];
-  /** The first of them, if its name says that it is an id. */
+  /** The one of them that is named like an id, or else a first column of codes. */
   readonly key?: string;
   readonly warnings: readonly string[];
 }
@@ -46,8 +45,11 @@ export interface JoinProposal {
   readonly matchRate: number;
 }
 
+export type Subject = "people" | "organisations";
+
 /** Sources that describe people or organisations, and how their columns line up. */
 export interface EntityProposal {
+  readonly subject: Subject;
   readonly fields: readonly Field[];
   readonly sources: readonly {
     readonly name: string;
@@ -61,7 +63,7 @@ export interface EntityProposal {
 export interface Profile {
   readonly files: readonly FileProfile[];
   readonly joins: readonly JoinProposal[];
-  readonly entities?: EntityProposal;
+  readonly entities: readonly EntityProposal[];
 }
 
 /** Equal for files with the same columns, which are parts of one table. */

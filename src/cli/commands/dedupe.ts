@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type MatchingFlags, withMatchingFlags } from "../field-option.js";
-import { collect, withOneStepFlags } from "../options.js";
+import { withOneStepFlags } from "../one-step-options.js";
+import { collect } from "../options.js";
 
 interface Flags extends MatchingFlags {
   readonly key?: string[];
@@ -16,17 +17,24 @@ export function dedupeCommand(program: Command): void {
     .command("dedupe")
     .description("find the records of each entity across files, and write one golden record for each")
     .argument("<files...>", "the files to read; earlier ones win ties")
-    .option("--key <column>", "the column that identifies a row in its file; repeat for a key of several", collect)
+    .option(
+      "--key <[file=]column>",
+      "the column that identifies a row in its file; repeat for a key of several",
+      collect,
+    )
     .option("--distinct <source>", "a file, or its stem, that has no duplicates of its own; repeats", collect)
     .option("--members <file>", "also write each record's entity")
     .option("--review <file>", "also write the doubtful pairs");
   withOneStepFlags(withMatchingFlags(command)).action(async (files: string[], flags: Flags) => {
-    const { fileOutput, fileSource, runOneStep, sourceNames } = await import("../one-step.js");
-    const from = sourceNames(files, [STEP]);
-    const sources = Object.fromEntries(
-      from.map((name, at) => [name, { ...fileSource(files[at], flags), key: flags.key }]),
-    );
-    const distinct = flags.distinct?.map((given) => from[files.indexOf(given)] ?? sourceNames([given], [STEP])[0]);
+    const { fileSources, isNameOf, valuesFor } = await import("../file-sources.js");
+    const { fileOutput, runOneStep } = await import("../one-step.js");
+    const sources = await fileSources(files, [STEP], flags);
+    const from = Object.keys(sources);
+    for (const [at, file] of files.entries()) {
+      const key = valuesFor(file, files, flags.key);
+      if (key.length > 0) sources[from[at]].key = key;
+    }
+    const distinct = flags.distinct?.map((given) => from[files.findIndex((file) => isNameOf(file, given))] ?? given);
     const steps = { [STEP]: { resolve: { from, fields: flags.field, distinct } } };
     const outputs = (["members", "review"] as const).flatMap((part) =>
       flags[part] ? [fileOutput(`${STEP}.${part}`, flags[part])] : [],

@@ -18,7 +18,7 @@ export function demoCommand(program: Command): void {
     const { demo } = await import("../../app/demo/demo.js");
     const { runAndReport } = await import("../run-and-report.js");
     const summary = await demo(folder, (pipeline, options) => {
-      if (!flags.quiet) tell(paint("bold", `\nRunning ${pipeline.name}`));
+      if (!flags.quiet) tell(paint("bold", `\nRunning the pipeline ${pipeline.name}`));
       return runAndReport(pipeline, { ...flags, json: false }, options);
     });
     if (flags.json) printJson(summary);

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { JOIN_KINDS, KEY_RULES } from "../../core/join-names.js";
 import type { JoinSpec } from "../../core/pipeline/step-schema.js";
-import { collect, commaList, type OneStepFlags, withOneStepFlags } from "../options.js";
+import { type OneStepFlags, withOneStepFlags } from "../one-step-options.js";
+import { collect, commaList } from "../options.js";
 
 interface Flags extends OneStepFlags, Pick<JoinSpec, "how" | "normalize" | "duplicates" | "take"> {
   readonly key: string[];
-  readonly country?: string;
 }
 
 const STEP = "joined";
@@ -27,14 +27,14 @@ export function joinCommand(program: Command): void {
     .addOption(
       new Option("--duplicates <keep>", "what to do when a right key repeats").choices(["first", "last", "all"]),
     )
-    .option("--take <columns>", "the right columns to add, separated by commas (default: all)", commaList)
-    .option("--country <code>", "the country of national phone numbers, such as GB");
+    .option("--take <columns>", "the right columns to add, separated by commas (default: all)", commaList);
   withOneStepFlags(command).action(async (leftFile: string, rightFile: string, flags: Flags) => {
-    const { fileSource, runOneStep, sourceNames } = await import("../one-step.js");
-    const [left, right] = sourceNames([leftFile, rightFile], [STEP]);
+    const { fileSources } = await import("../file-sources.js");
+    const { runOneStep } = await import("../one-step.js");
+    const sources = await fileSources([leftFile, rightFile], [STEP], flags);
+    const [left, right] = Object.keys(sources);
     const { how, normalize, duplicates, take } = flags;
     const join = { left, right, key: Object.fromEntries(flags.key.map(keyPair)), how, normalize, duplicates, take };
-    const sources = { [left]: fileSource(leftFile, flags), [right]: fileSource(rightFile, flags) };
     await runOneStep({ name: "join", country: flags.country, sources, steps: { [STEP]: { join } } }, STEP, flags);
   });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type MatchingFlags, withMatchingFlags } from "../field-option.js";
-import { collect, commaList, withOneStepFlags } from "../options.js";
+import { withOneStepFlags } from "../one-step-options.js";
+import { collect, commaList } from "../options.js";
 
 interface Flags extends MatchingFlags {
   readonly key?: string[];
@@ -18,11 +19,12 @@ export function matchCommand(program: Command): void {
     .option("--key <column>", "the reference's column to give as match_key (default: the row's number)", collect)
     .option("--take <columns>", "the reference's columns to add, separated by commas (default: all)", commaList);
   withOneStepFlags(withMatchingFlags(command)).action(async (leftFile: string, rightFile: string, flags: Flags) => {
-    const { fileSource, runOneStep, sourceNames } = await import("../one-step.js");
-    const [left, right] = sourceNames([leftFile, rightFile], [STEP]);
+    const { fileSources } = await import("../file-sources.js");
+    const { runOneStep } = await import("../one-step.js");
+    const sources = await fileSources([leftFile, rightFile], [STEP], flags);
+    const [left, right] = Object.keys(sources);
     // As for a join, a key may be given as LEFT=RIGHT. Only the reference needs one.
-    const key = flags.key?.map((text) => text.slice(text.indexOf("=") + 1));
-    const sources = { [left]: fileSource(leftFile, flags), [right]: { ...fileSource(rightFile, flags), key } };
+    sources[right].key = flags.key?.map((text) => text.slice(text.indexOf("=") + 1));
     const steps = { [STEP]: { match: { left, right, fields: flags.field, take: flags.take } } };
     await runOneStep({ name: "match", country: flags.country, sources, steps }, STEP, flags);
   });

@@ -11,7 +11,7 @@ export function runsCommand(program: Command): void {
     .command("runs")
     .description("list past runs, failures included, or show one in full")
     .argument("[run]", "a run's number", positiveInteger)
-    .option("--limit <count>", "how many of the newest to list", positiveInteger, 20);
+    .option("-n, --limit <count>", "how many of the newest to list", positiveInteger, 20);
   withProjectFlags(command).action(async (run: number | undefined, flags: Flags) => {
     const { historyLines, runLines } = await import("../history-text.js");
     if (run === undefined) await answer(flags, (project) => project.runs({ limit: flags.limit }), historyLines);

@@ -14,7 +14,7 @@ export function showCommand(program: Command): void {
     .command("show")
     .description("print the first rows of any table of the last run")
     .argument("<table>", "a source or step, or a side table such as orders.rejects or customers.members")
-    .option("-n, --limit <rows>", "how many rows to print", positiveInteger, 20)
+    .option("-n, --limit <count>", "how many rows to print", positiveInteger, 20)
     .option("--run <number>", "an earlier run, or one that failed", positiveInteger)
     .option("--lineage", "add _source, _file, _row and the other lineage columns")
     .option("-o, --output <file>", "write the whole table, in the format of the file's extension");

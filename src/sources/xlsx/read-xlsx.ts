@@ -15,7 +15,7 @@ function convert(file: DataFile, node: SourceNode, context: RunContext): Promise
     const workbook = await openWorkbook(archive);
     const { sheet, passedOver } = await chooseSheet(workbook, node.spec);
     if (passedOver.length > 0) {
-      const message = `Read the sheet ${sheet.name} of ${file.name}, and not ${listed(passedOver)}. Set sheet to choose yourself.`;
+      const message = `Read the sheet ${sheet.name} of ${file.name}, and not ${listed(passedOver)}. If that is right, sheet: ${sheet.name} ends this warning.`;
       context.warn({ code: "sheets", table: node.name, message, count: passedOver.length, samples: [...passedOver] });
     }
     return writeSheetCsv(workbook, sheet, context.scratch);

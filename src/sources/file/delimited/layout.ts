@@ -16,6 +16,8 @@ export interface Layout {
   readonly names: readonly string[];
   /** The header's cells as written. None if the file has no header. */
   readonly header: readonly string[];
+  /** As the setting counts it. */
+  readonly headerRow: number;
   /** The text before the first data row. */
   readonly preamble: string;
   /** The rows above the header that were taken for titles. */
@@ -150,8 +152,11 @@ export async function layoutOf(file: DataFile, spec: SourceSpec): Promise<Layout
     delimiter,
     names: uniqueNames(Array.from({ length: width }, (_, at) => header[at]?.replace(/\s*[\r\n]\s*|\0/g, " ") ?? "")),
     header: header.slice(0, extent(header)),
+    headerRow: headerAt + 1,
     preamble: head.text.slice(0, rows[headerAt]?.end ?? SEPARATOR_LINE.exec(head.text)?.[0].length ?? 0),
-    titles: guessed.flatMap(({ cells, fault }, at) => (fault || extent(cells) > 0 ? [lineAt(at)] : [])),
+    titles: guessed.flatMap(({ cells, fault }, at) =>
+      fault || extent(cells) > 0 ? [lineAt(at).replace(/[\s,;|]+$/, "")] : [],
+    ),
     sample,
   };
 }

@@ -34,8 +34,8 @@ async function layoutsOf(files: readonly DataFile[], node: SourceNode, context: 
 
   const titled = layouts.filter(({ titles }) => titles.length > 0);
   if (titled.length > 0) {
-    const [{ file, titles }] = titled;
-    const message = `${plural(titles.length, "row")} above the header of ${file.name} left out, starting ${quoted(titles[0])}. Set headerRow to choose the header yourself.`;
+    const [{ file, titles, headerRow }] = titled;
+    const message = `${plural(titles.length, "row")} above the header of ${file.name} left out, starting ${quoted(titles[0])}. If that is right, headerRow: ${headerRow} ends this warning.`;
     context.warn({ code: "titleRows", table, message, count: titled.length, samples: titles.slice(0, 5) });
   }
   return layouts;
