@@ -191,3 +191,8 @@ test("a missing key column is answered with the columns that there are", async (
   const error = await failure(join(csv("k,a", "1,x"), csv("code,b", "1,p"), {}));
   expect([error.code, error.message]).toEqual(["data", expect.stringMatching(/r has no column k.*code, b/)]);
 });
+
+test("a key with a fraction is not suggested as a whole number", async () => {
+  const { parts } = await join(csv("k,a", "3,x", "40,y"), csv("k,b", "1.5,p", "042,q"), {});
+  expect(pluck(parts["j.unmatched"], "potential_matches")).toEqual([null, "042"]);
+});

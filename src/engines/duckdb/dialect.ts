@@ -18,6 +18,9 @@ function literal(text: string): string {
   return text.includes("\0") ? `(${quoted.replaceAll("\0", "' || chr(0) || '")})` : quoted;
 }
 
+/** A decimal of up to this many digits is a 64-bit integer, which prints in under half the time. */
+const NARROW_DIGITS = 18;
+
 const isoTimestamp = (value: string): string => `replace(CAST(${value} AS VARCHAR), ' ', 'T')`;
 
 /** A value as JSON text on one line. Unlike `to_json`, it keeps every digit of a long number. */
@@ -33,8 +36,11 @@ export function jsonText(value: string, column: Pick<Column, "type" | "scale">):
 export const duckdbDialect: Dialect = {
   literal,
   typeName: ({ type, scale = 0 }) => (type === "decimal" ? `DECIMAL(38, ${scale})` : TYPE_NAMES[type]),
-  asText(value, { type }) {
+  asText(value, { type, scale = 0 }) {
     if (type === "text") return value;
+    if (type === "decimal" && scale < NARROW_DIGITS) {
+      return `coalesce(CAST(TRY_CAST(${value} AS DECIMAL(${NARROW_DIGITS}, ${scale})) AS VARCHAR), CAST(${value} AS VARCHAR))`;
+    }
     if (type === "timestamp") return isoTimestamp(value);
     if (type === "timestamptz") {
       // An infinite instant has no epoch.

@@ -8,7 +8,7 @@ import { realPath } from "../../core/real-path.js";
 import { inOrder } from "../../core/sql.js";
 import type { OutputFigures } from "../../core/summary.js";
 import { writeParquet } from "../../engines/duckdb/parquet.js";
-import { flushFile, flushFolder } from "../../store/flush.js";
+import { flushFolder, flushWhileWriting } from "../../store/flush.js";
 import { noteTemporary } from "../../store/leftovers.js";
 import { runsFolder } from "../../store/state-folder.js";
 import type { RunContext } from "../../tables/context.js";
@@ -54,10 +54,12 @@ async function stageFile(job: OutputJob, output: StagedFile, context: RunContext
   const { staged, target } = replacement;
   noteTemporary(state ? runsFolder(state.store.folder) : scratch, staged);
   beginReplacement(replacement);
-  const figures = await write(job, staged, context);
-  output.stamp = stampOf(staged);
+  const writing = write(job, staged, context);
   // A power cut must cost neither the old file nor one that the store counts on.
-  if (state || existsSync(target)) await Promise.all([flushFile(staged), flushFolder(dirname(staged))]);
+  const mustLast = state || existsSync(target);
+  const figures = await (mustLast ? flushWhileWriting(staged, writing) : writing);
+  if (mustLast) await flushFolder(dirname(staged));
+  output.stamp = stampOf(staged);
   inheritAccess(replacement);
   return { from: output.from, to: output.file, ...figures };
 }

@@ -50,7 +50,7 @@ export function delimitedWriter(delimiter: string): FileWriter {
     const cell = (column: Column): string => {
       const name = quoteName(column.name);
       if (cells.has(column)) return `CASE WHEN ${isFormula(name, dialect)} THEN '''' || ${name} ELSE ${name} END`;
-      return column.type.startsWith("timestamp") ? dialect.asText(name, column) : name;
+      return column.type === "decimal" || column.type.startsWith("timestamp") ? dialect.asText(name, column) : name;
     };
     const header = (column: Column): string => quoteName(headers.has(column) ? `'${column.name}` : column.name);
     const list = table.columns.map((column) => `${cell(column)} AS ${header(column)}`).join(", ");

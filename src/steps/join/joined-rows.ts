@@ -37,8 +37,10 @@ export async function countRightOnly(engine: Engine, join: Indexed): Promise<num
   return (await countAll(engine, rightOnlyEntries(join), { rows: "count(*)" })).rows;
 }
 
-export function rightOnlyRows(join: Indexed): string {
-  return `(SELECT * FROM ${join.right.table.relation} WHERE ${ORDER} IN (SELECT __right FROM ${rightOnlyEntries(join)}))`;
+/** The right rows that no left row matches, or only the first `limit` of them. */
+export function rightOnlyRows(join: Indexed, limit?: number): string {
+  const first = limit === undefined ? "" : ` ORDER BY __right LIMIT ${limit}`;
+  return `(SELECT * FROM ${join.right.table.relation} WHERE ${ORDER} IN (SELECT __right FROM ${rightOnlyEntries(join)}${first}))`;
 }
 
 function filled(column: Column, from: Column | undefined, alias: string, dialect: Dialect): string {
@@ -59,11 +61,18 @@ function partners(join: Indexed, slots: readonly Slot[], withUnmatched: boolean)
 async function constantLineage(engine: Engine, table: Table): Promise<{ name: string; value: string }[]> {
   const names = table.lineage.flatMap(({ name }) => (name === "_source" || name === "_file" ? [name] : []));
   if (table.rows < LARGE || names.length === 0) return [];
-  const only = names.map(
-    (name) => `CASE WHEN min(${name}) = max(${name}) AND count(${name}) = count(*) THEN min(${name}) END AS ${name}`,
+  const [first] = await engine.query<Record<string, string | null>>(
+    `SELECT ${names.join(", ")} FROM ${table.relation} LIMIT 1`,
   );
-  const [row] = await engine.query<Record<string, string | null>>(`SELECT ${only.join(", ")} FROM ${table.relation}`);
-  return Object.entries(row).flatMap(([name, value]) => (value === null ? [] : [{ name, value }]));
+  const candidates = Object.entries(first).flatMap(([name, value]) => (value === null ? [] : [{ name, value }]));
+  const others = await Promise.all(
+    candidates.map(({ name, value }) =>
+      engine.query(
+        `SELECT 1 FROM ${table.relation} WHERE ${name} IS DISTINCT FROM ${engine.dialect.literal(value)} LIMIT 1`,
+      ),
+    ),
+  );
+  return candidates.filter((_, at) => others[at].length === 0);
 }
 
 async function filteredLeft(engine: Engine, join: Indexed, matched: boolean): Promise<Table> {

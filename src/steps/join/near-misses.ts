@@ -11,8 +11,10 @@ const asNumber = (dialect: Dialect): string =>
 
 function nearNumbers(wanted: string, known: string, dialect: Dialect): string {
   const around = `SELECT __key, ${asNumber(dialect)} AS __number, ${dialect.series(`${-NUMBER_REACH}`, `${NUMBER_REACH}`)} AS __step FROM ${wanted}`;
+  // The cast also reads 1.5 as 2. Testing the spelling only after the join saves testing every known key.
+  const isWhole = `CASE WHEN w.__step IS NOT NULL THEN ${dialect.matches("k.__key", WHOLE_NUMBER)} END`;
   return `SELECT w.__key, k.__written, k.__entry, abs(w.__step) AS __distance
-    FROM (${around}) AS w JOIN (SELECT *, ${asNumber(dialect)} AS __number FROM ${known}) AS k ON k.__number = w.__number + w.__step`;
+    FROM (${around}) AS w JOIN ${known} AS k ON TRY_CAST(k.__key AS BIGINT) = w.__number + w.__step WHERE ${isWhole}`;
 }
 
 /**

@@ -60,7 +60,7 @@ export function unmatchedParts(engine: Engine, join: Indexed): Record<string, Pa
     async unmatchedRight(limit) {
       const rows = await countRightOnly(engine, join);
       const known = `(SELECT __key, ${writtenKeyOf(left, engine.dialect)} AS __written, __first AS __entry FROM ${leftIndex.relation})`;
-      return withSuggestions(engine, join, { side: right, rows, relation: rightOnlyRows(join), known }, limit);
+      return withSuggestions(engine, join, { side: right, rows, relation: rightOnlyRows(join, limit), known }, limit);
     },
   };
 }

@@ -57,7 +57,7 @@ export function plainValue(cell: string, column: Pick<Column, "type" | "scale">)
   const value = `TRY_CAST(${cell} AS ${duckdbDialect.typeName(column)})`;
   const tests: Partial<Record<ColumnType, string>> = {
     integer: `CAST(${value} AS VARCHAR) = ${cell}`,
-    date: `strlen(${cell}) = 10 AND CAST(${value} AS VARCHAR) = ${cell}`,
+    date: `${cell} LIKE '____-__-__' AND ${cell} >= '1' AND ${cell} < '3'`,
     decimal: duckdbDialect.matches(cell, `^-?\\d{1,18}${column.scale ? `(\\.\\d{1,${column.scale}})?` : ""}$`),
   };
   const spelling = PLAIN_SPELLINGS[column.type];
