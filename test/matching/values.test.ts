@@ -10,6 +10,8 @@ async function codesOf(kind, values, more = {}) {
 test.each([
   ["givenName", ["Zoë", "ZOE", "Dr. Zoe", "Zoe\u0308"]],
   ["familyName", ["van der Berg", "Vanderberg", "Van-der-Berg Jr."]],
+  ["familyName", ["Größler", "Groessler", "GROSSLER"]],
+  ["address", ["Mühlenstraße 5", "Muehlenstr. 5", "Muhlen Strasse 5"]],
   ["familyName", ["O'Neill", "O’Neill", "ONEILL"]],
   ["personName", ["Иван Петров", "Ivan Petrov", "Petrov, Ivan", "Mr Ivan Petrov, PhD"]],
   ["personName", ["王芳", "Wang Fang"]],

@@ -18,17 +18,20 @@ export const NAME_SCALE: Scale = {
 };
 const [ONE_EDIT, NICKNAME, PART, CLOSE, INITIAL, LOOSE, DIFFERENT] = [1, 2, 3, 4, 5, 6, 7];
 
+/** A name as it is, and as a column with umlauts has it. */
+const spellings = (name: string): string[] => [name, name.replace(/(?<=[aou])e+/g, "")];
+
 /** By a name's hash, the lines of the nickname list that have it. */
 const nicknameLines = new Map<number, number[]>();
 for (const [line, names] of NICKNAMES.entries()) {
-  for (const key of names.map((name) => hashText(name) >> 1))
+  for (const key of new Set(names.flatMap(spellings).map((name) => hashText(name) >> 1)))
     nicknameLines.set(key, [...(nicknameLines.get(key) ?? []), line]);
 }
 
 /** By its first two letters, whether a name may be on the list, which spares most names the look-up. */
 const mayBeListed = new Uint8Array(1024);
 const opening = (bytes: Uint8Array, at: number): number => ((bytes[at] & 31) << 5) | (bytes[at + 1] & 31);
-for (const name of NICKNAMES.flat()) mayBeListed[opening(Buffer.from(name), 0)] = 1;
+for (const name of NICKNAMES.flat().flatMap(spellings)) mayBeListed[opening(Buffer.from(name), 0)] = 1;
 
 function areNicknames(bytes: Uint8Array, a: number, aEnd: number, b: number, bEnd: number): boolean {
   if ((mayBeListed[opening(bytes, a)] & mayBeListed[opening(bytes, b)]) === 0) return false;

@@ -8,6 +8,8 @@ export type Slot =
       readonly column: string;
       readonly kind: FieldKind;
       readonly dayFirst: boolean;
+      /** The column has umlauts, which other records may spell with an `e`. */
+      readonly umlauts: boolean;
       /** Which alternative of the cell, in a column that holds JSON arrays. */
       readonly item?: number;
     }

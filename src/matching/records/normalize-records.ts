@@ -6,6 +6,7 @@ import { KINDS } from "../kinds.js";
 import { itemRanges, splitAlternatives } from "../normalize/alternatives.js";
 import { normalizeAnyScript } from "../normalize/ascii.js";
 import { type Normalizer, normalizedLimit } from "../normalize/normalizer.js";
+import { withUmlauts } from "../normalize/umlauts.js";
 import { generation } from "../normalize/words.js";
 import { defineTask, type Ranges, rangeOf } from "../task.js";
 import type { Placeholder, RecordBatch } from "../types.js";
@@ -92,9 +93,10 @@ function slotWriter(slot: Slot, { batch, country }: NormalizeInput, start: numbe
   const column = columnOf(batch, slot.column);
   if (slot.make === "generation") return columnWriter(column, generation, true, undefined);
   const kind = KINDS[slot.kind];
+  const normalize = kind.normalizer({ country, dayFirst: slot.dayFirst });
   return columnWriter(
     column,
-    kind.normalizer({ country, dayFirst: slot.dayFirst }),
+    slot.umlauts ? withUmlauts(normalize) : normalize,
     kind.keepsScript || isAscii(column.bytes.subarray(column.offsets[start], column.offsets[end])),
     slot.item,
   );

@@ -1,5 +1,6 @@
 import type { Field, FieldKind } from "../../core/field-kinds.js";
 import type { ComparedKind } from "../kinds.js";
+import { UMLAUT } from "../normalize/umlauts.js";
 import type { MatchSettings, RecordBatch } from "../types.js";
 import { usedColumns } from "./batch.js";
 import { ColumnSurvey } from "./column-survey.js";
@@ -17,6 +18,7 @@ import { findSubject } from "./subject.js";
 
 const ALTERNATIVE_KINDS: readonly FieldKind[] = ["email", "phone"];
 
+const SPELT_KINDS: readonly FieldKind[] = [...NAME_KINDS, "orgName", "address", "city", "region"];
 const MODEL_CODE = /[a-z]-?\d{2}|\d[a-z]+-?\d/i;
 
 function columnsOf(fields: readonly Field[], ...kinds: FieldKind[]): string[] {
@@ -39,6 +41,7 @@ class Planner {
         column,
         kind,
         dayFirst: kind === "date" && survey.isDayFirst(column, settings.country),
+        umlauts: SPELT_KINDS.includes(kind) && survey.share(column, (value) => UMLAUT.test(value)) > 0.005,
       } as const;
       if (!ALTERNATIVE_KINDS.includes(kind)) this.slots.push(slot);
       else
