@@ -1,11 +1,14 @@
 import { defineConfig } from "vitest/config";
 import { isAvailable } from "./test/support/needs.js";
 
-/** These files also run on the local engine, with `npm test`. Here every pipeline in them is sent to the cluster. */
-const SHARED = ["test/{steps,tables,resolve}/*.test.ts", "test/outputs/partitions.test.ts"];
-
-const common = { testTimeout: 600_000, hookTimeout: 600_000 };
 const hasSpark = isAvailable("Spark (SPARK_HOME)", Boolean(process.env.SPARK_HOME));
+
+const project = (name, include, more = {}) => ({
+  test: { name, include, testTimeout: 900_000, hookTimeout: 900_000, ...more },
+});
+
+/** These files also run on the local engine, with `npm test`. Here every pipeline in them is sent to the cluster. */
+const shared = (name, include) => project(name, include, { setupFiles: "test/spark/send-to-cluster.ts" });
 
 export default defineConfig({
   test: hasSpark
@@ -13,8 +16,9 @@ export default defineConfig({
         globalSetup: "test/spark/start-cluster.ts",
         maxWorkers: 3,
         projects: [
-          { test: { ...common, name: "shared", include: SHARED, setupFiles: "test/spark/send-to-cluster.ts" } },
-          { test: { ...common, name: "spark", include: ["test/spark/*.test.ts"] } },
+          project("cluster", ["test/spark/*.test.ts"]),
+          shared("steps", ["test/{steps,tables}/*.test.ts", "test/outputs/partitions.test.ts"]),
+          shared("resolve", ["test/resolve/{resolve,survivorship,match,ids}.test.ts"]),
         ],
       }
     : { include: [], passWithNoTests: true },

@@ -20,7 +20,7 @@ const SIZES = {
     driver: "1500m",
     executor: "1g",
     java: "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
-    settings: () => ({ "spark.sql.shuffle.partitions": 4 }),
+    settings: () => ({ "spark.sql.shuffle.partitions": 4, "spark.sql.ui.explainMode": "simple" }),
   },
   large: {
     driver: "2g",

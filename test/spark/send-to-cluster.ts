@@ -1,6 +1,15 @@
 import { expect, vi } from "vitest";
+import { Session } from "../../src/engines/spark/connect/session.js";
 
 process.env.TEST_ENGINE = "spark";
+
+/** Compiling a query takes longer than running it on a few rows. The tests in this folder leave it on. */
+const INTERPRETED = { "spark.sql.codegen.wholeStage": "false", "spark.sql.codegen.factoryMode": "NO_CODEGEN" };
+
+const { open } = Session.prototype;
+Session.prototype.open = function (settings) {
+  return open.call(this, { ...settings, ...INTERPRETED });
+};
 
 vi.mock("../../src/core/plan.js", async (importOriginal) => {
   const original = await importOriginal();

@@ -34,7 +34,9 @@ test("the cluster reads regular CSV files itself, with the same rows, row number
     "in [1]/day 10.csv": csv(HEADER, ...lines(5, 3000)),
     "in [1]/day 9.csv": `\ufeff${[HEADER, ...lines(3000)].join("\r\n")}`,
   };
-  const source = { file: "in [1]/*.csv", columns: { id: "integer", amount: "decimal", day: "date" } };
+  const again = { price: { from: "amount", type: "decimal" }, due: { from: "day", type: "date" } };
+  const columns = { id: "integer", amount: "decimal", day: "date", ...again };
+  const source = { file: "in [1]/*.csv", columns };
   expect(await readAlike(source, files)).toMatchObject({ read: 3005, rejected: 3, isStaged: false });
 });
 

@@ -7,10 +7,8 @@ import { findPairs } from "./blocking.js";
 import { connectedGroups } from "./components.js";
 import { numbered, type Transform, transformWith } from "./program.js";
 import { grouped, type Records, recordLine, storeRecords } from "./records.js";
-import { SAMPLE_RECORDS, trainOnPairs, trainOnSample } from "./training.js";
-
-/** Up to this many pairs go to one task as if they were one group, which takes less time than telling groups apart. */
-const FEW_PAIRS = 20_000;
+import { FEW_PAIRS, SAMPLE_RECORDS } from "./sizes.js";
+import { trainOnPairs, trainOnSample } from "./training.js";
 
 export interface Scored extends Learned {
   readonly transform: Transform;

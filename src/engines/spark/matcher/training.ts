@@ -5,9 +5,7 @@ import { positionOf, positionsOf } from "../../records/names.js";
 import type { SparkEngine } from "../engine.js";
 import type { Blocked } from "./blocking.js";
 import { fetchRecords, type Records } from "./records.js";
-
-/** The client counts values in about this many records, however many there are. */
-export const SAMPLE_RECORDS = 200_000;
+import { SAMPLE_RECORDS } from "./sizes.js";
 
 export interface Training {
   readonly engine: SparkEngine;
