@@ -10,14 +10,17 @@ export interface GridOptions {
   readonly alignRight?: readonly number[];
   /** The positions of the columns that are never cut, such as ids to copy. */
   readonly whole?: readonly number[];
-  /** A column is cut no narrower than this; the columns that then do not fit are left out. */
+  /** A column is cut no narrower than this. The columns that then do not fit go on in a block below. */
   readonly narrowest?: number;
+  /** The position of the column that tells the rows apart, which each further block repeats. The first by default. */
+  readonly label?: number;
   readonly indent?: number;
   /** The terminal's width by default. Where stdout is no terminal, nothing is cut. */
   readonly width?: number;
 }
 
 const GAP = 2;
+const MOST_BLOCKS = 6;
 /** Where nothing is cut, one long value pushes its own row out of line, and not every row. */
 const WIDEST = 60;
 
@@ -36,21 +39,31 @@ function cut(text: string, width: number): string {
   return `${kept}…`;
 }
 
-/** The widths of as many columns as fit, with the widest ones giving way first. */
-function fitWidths(wanted: readonly number[], room: number, { whole = [], narrowest = 6 }: GridOptions): number[] {
-  const capped = (count: number, cap: number): number[] =>
-    wanted.slice(0, count).map((each, at) => (whole.includes(at) ? each : Math.min(each, cap)));
-  const fits = (widths: number[]): boolean => widths.reduce((sum, each) => sum + each + GAP, -GAP) <= room;
-  let count = Math.min(wanted.length, room);
-  while (count > 1 && !fits(capped(count, narrowest))) count--;
-  let cap = Math.max(room, narrowest);
-  while (cap > narrowest && !fits(capped(count, cap))) cap--;
-  return capped(count, cap);
+/** The columns that are printed side by side, each with its position and width. */
+type Block = { readonly at: number; readonly width: number }[];
+
+/** Deals the columns into blocks that fit the room. Within a block, the widest columns give way first. */
+function fitBlocks(wanted: readonly number[], room: number, options: GridOptions): Block[] {
+  const { whole = [], label = 0, narrowest = 12 } = options;
+  const capped = (columns: number[], cap: number): Block =>
+    columns.map((at) => ({ at, width: whole.includes(at) ? wanted[at] : Math.min(wanted[at], cap) }));
+  const fits = (block: Block): boolean => block.reduce((sum, { width }) => sum + width + GAP, -GAP) <= room;
+  const groups = [[0]];
+  for (let at = 1; at < wanted.length; at++) {
+    const last = groups[groups.length - 1];
+    if (fits(capped([...last, at], narrowest))) last.push(at);
+    else groups.push(at > label && fits(capped([label, at], narrowest)) ? [label, at] : [at]);
+  }
+  return groups.slice(0, wanted.length).map((columns) => {
+    let cap = Math.max(room, narrowest);
+    while (cap > narrowest && !fits(capped(columns, cap))) cap--;
+    return capped(columns, cap);
+  });
 }
 
 /** Rows as aligned lines. Every cell is made harmless. */
 export function gridLines(rows: readonly (readonly Cell[])[], options: GridOptions = {}): string[] {
-  const { header, alignRight = [], indent = 0, width = process.stdout.columns } = options;
+  const { header, alignRight = [], indent = 0, width: room = process.stdout.columns } = options;
   const titles = header ? [header.map((text): Cell => ({ text, style: "dim" }))] : [];
   const cells = [...titles, ...rows].map((row) =>
     row.map((cell) => {
@@ -61,19 +74,24 @@ export function gridLines(rows: readonly (readonly Cell[])[], options: GridOptio
   const wanted = (cells[0] ?? []).map((_, at) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[at].text)), 0),
   );
-  const widths = width ? fitWidths(wanted, width - indent, options) : wanted.map((each) => Math.min(each, WIDEST));
+  const blocks = room
+    ? fitBlocks(wanted, room - indent, options)
+    : [wanted.map((each, at) => ({ at, width: Math.min(each, WIDEST) }))];
 
-  const lines = cells.map((row) => {
-    const padded = widths.map((room, at) => {
-      const text = width ? cut(row[at].text, room) : row[at].text;
-      const padding = " ".repeat(Math.max(0, room - stringWidth(text)));
-      const { style } = row[at];
-      const painted = style && text ? paintData(style, text) : text;
-      return alignRight.includes(at) ? padding + painted : painted + padding;
+  const linesOf = (block: Block): string[] =>
+    cells.map((row) => {
+      const padded = block.map(({ at, width }) => {
+        const text = room ? cut(row[at].text, width) : row[at].text;
+        const padding = " ".repeat(Math.max(0, width - stringWidth(text)));
+        const { style } = row[at];
+        const painted = style && text ? paintData(style, text) : text;
+        return alignRight.includes(at) ? padding + painted : painted + padding;
+      });
+      return (" ".repeat(indent) + padded.join(" ".repeat(GAP))).trimEnd();
     });
-    return (" ".repeat(indent) + padded.join(" ".repeat(GAP))).trimEnd();
-  });
-  const hidden = header?.slice(widths.length) ?? [];
+  const shown = blocks.slice(0, MOST_BLOCKS);
+  const lines = shown.flatMap((block) => ["", ...linesOf(block)]).slice(1);
+  const hidden = header?.slice(Math.max(...shown.flat().map(({ at }) => at)) + 1) ?? [];
   if (hidden.length === 0) return lines;
   const note = `Not shown, for lack of room: ${oneLine(listed(hidden))}. --json has them.`;
   return [...lines, " ".repeat(indent) + paintData("dim", note)];

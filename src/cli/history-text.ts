@@ -30,13 +30,13 @@ export function historyLines(runs: readonly Summary[]): string[] {
     String(run.run),
     { text: run.status, style: STATUS_STYLES[run.status] },
     startOf(run),
-    formatDuration(run.durationMs),
+    run.durationMs ? formatDuration(run.durationMs) : "",
     run.status === "succeeded" ? formatCount(run.outputs.reduce((sum, { rows }) => sum + rows, 0)) : "",
     ...(hasDays ? [run.date ?? ""] : []),
     noteOf(run),
   ]);
   const header = ["run", "status", "started (UTC)", "took", "rows out", ...(hasDays ? ["day"] : []), "note"];
-  return gridLines(rows, { header, alignRight: [0, 3, 4] });
+  return gridLines(rows, { header, alignRight: [0, 3, 4], whole: [2] });
 }
 
 /** All that one run recorded: its tasks, ledger, warnings and error. */

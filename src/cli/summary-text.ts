@@ -58,17 +58,30 @@ export function warningLines({ warnings }: Summary): string[] {
   return warnings.map(({ table, message }) => `${paint("yellow", "warning:")} ${table}: ${harmless(message)}`);
 }
 
+/** A titled list, which a terminal's edge breaks only between items. */
+function listLines(title: string, items: readonly string[], indent: number): string[] {
+  if (items.length === 0) return [];
+  const room = process.stderr.columns || Number.POSITIVE_INFINITY;
+  const lines = [`${" ".repeat(indent)}${title}:`];
+  for (const [at, item] of items.entries()) {
+    const text = ` ${harmless(item)}${at < items.length - 1 ? "," : ""}`;
+    if (lines[lines.length - 1].length + text.length > room) lines.push(" ".repeat(indent + 1));
+    lines[lines.length - 1] += text;
+  }
+  return lines;
+}
+
 /** One line for each table, then each output. */
 export function ledgerLines({ tables, outputs, status }: Summary, { steps }: Pick<Pipeline, "steps">): string[] {
   const width = Math.max(...Object.keys(tables).map((name) => name.length));
   const tableLines = Object.entries(tables).flatMap(([name, figures]) => {
     const leftName = (steps?.[name]?.join ?? steps?.[name]?.match)?.left ?? "rows";
     const aligned = Object.entries(figures.aligned ?? {}).map(([own, common]) => `${own} -> ${common}`);
-    const inferred = figures.inferred?.map(({ column, kind }) => `${harmless(column)}=${kind}`).join(", ");
+    const inferred = figures.inferred?.map(({ column, kind }) => `${column}=${kind}`) ?? [];
     return [
       `${paint("bold", name.padEnd(width))}  ${tableFacts(figures, leftName)}`,
-      ...(inferred ? [`${"".padEnd(width)}  inferred fields: ${inferred}`] : []),
-      ...(aligned.length > 0 ? [`${"".padEnd(width)}  columns read as: ${harmless(aligned.join(", "))}`] : []),
+      ...listLines("inferred fields", inferred, width + 2),
+      ...listLines("columns read as", aligned, width + 2),
     ];
   });
   return [...tableLines, ...(status === "succeeded" ? outputs.map(outputLine) : [])];

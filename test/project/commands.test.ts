@@ -73,5 +73,12 @@ test("a grid lines up wide characters, and gives way on a narrow terminal", () =
     "Zoe\u0308   120",
   ]);
   expect(gridLines(rows, { ...options, width: 31 })[1]).toBe("山田    7  a line\\nand a much …");
-  expect(gridLines(rows, { ...options, width: 12 }).at(-1)).toMatch(/Not shown.*note/);
+  expect(gridLines(rows, { ...options, narrowest: 20, width: 28 }).slice(2, 6)).toEqual([
+    "Zoe\u0308   120",
+    "",
+    "name  note",
+    "山田  a line\\nand a much lo…",
+  ]);
+  const header = Array.from({ length: 40 }, (_, at) => `column_${at}`);
+  expect(gridLines([header], { header, width: 30 }).at(-1)).toMatch(/^Not shown, for lack of room: column_13, /);
 });

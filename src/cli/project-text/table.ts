@@ -12,6 +12,9 @@ function cellText(value: Json): string | null {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
+/** Rejects and violations start with where each row came from, and only its number differs. */
+const isOfRejects = (columns: TablePage["columns"]): boolean => columns[0]?.name === "_source";
+
 function caption({ table, run, status, total, kept, rows, failedSince }: TablePage, limitedByRun: boolean): string {
   const count = rows.length < total ? `${formatCount(rows.length)} of ${plural(total, "row")}` : plural(total, "row");
   return [
@@ -29,6 +32,7 @@ export function tableLines(page: TablePage, withLineage?: boolean): string[] {
       header: columns.map(({ name }) => name),
       alignRight: columns.flatMap(({ type }, at) => (NUMBER_TYPES.includes(type) ? [at] : [])),
       narrowest: 20,
+      label: isOfRejects(columns) ? columns.findIndex(({ name }) => name === "_row") : 0,
       whole: columns.flatMap(({ name, type }, at) =>
         NUMBER_TYPES.includes(type) || NEVER_CUT.includes(name) ? [at] : [],
       ),
