@@ -27,6 +27,9 @@ function rowsOf(seed) {
       company: `${word()} ${random.pick(["Ltd", "GmbH", "Trading"])}`,
       product: `${word()} ${word()} ${random.pick([..."XZ"])}${random.digits(3)} black`,
       pub: `${word()} ${random.pick(["Arms", "Tavern", word()])}`,
+      namesake: `${given} ${family} GmbH`,
+      spaced: `DE ${String(7_000_000 + row * 911)}`,
+      joined: `de-${String(7_000_000 + row * 911)}`,
       counter: String(row + 1),
       prefixed: `C-${1000 + row}`,
       uuid: `${random.digits(8)}-aaaa-4bbb-8ccc-${random.digits(12)}`,
@@ -138,6 +141,7 @@ describe("kinds", () => {
       updated_at: "date",
       signup_date: "date",
       balance: "money",
+      egyenleg: "money",
       notes: "product",
     };
     expect(kinds(table({ name: "whole", tax_id: "digits", ...noise }, { key: ["ref"] }))).toEqual({
@@ -219,6 +223,21 @@ describe("several tables", () => {
         fax: "digits",
       }),
     ).toEqual({});
+  });
+
+  test("codes are one column by their headers, or by values that differ only in punctuation", () => {
+    const one = { NIF: "digits", isbn: "zip", kod: "spaced" };
+    expect(renames(one, { "USt-IdNr.": "digits", ISBN_13: "zip", Kennung: "joined" })).toEqual({
+      "USt-IdNr.": "NIF",
+      ISBN_13: "isbn",
+      Kennung: "kod",
+    });
+  });
+
+  test("firms that are named after people are not those people", () => {
+    expect(inferFields([table({ "Nom complet": "whole" }), table({ Firma: "namesake" })]).tables[1].renames.size).toBe(
+      0,
+    );
   });
 
   test("two systems' keys stay two columns, though both count from 1", () => {

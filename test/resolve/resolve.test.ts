@@ -110,8 +110,8 @@ describe("the tables", () => {
 
   test("a field that one input spells another way is pointed out", async () => {
     const { summary } = await resolved(
-      { a: ["id,email", "1,x@example.org"], b: ["id,e_mail", "1,x@example.org"] },
-      { fields: { email: "email" } },
+      { a: ["id,email,nif", "1,x@example.org,7"], b: ["id,e_mail", "1,x@example.org"] },
+      { fields: { email: "email", nif: "identifier" } },
     );
     expect(pluck(summary.warnings, "message")).toEqual([
       expect.stringMatching(/^b has no email to compare\. If its e_mail is that/),

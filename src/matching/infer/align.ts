@@ -1,6 +1,7 @@
 import type { FieldKind } from "../../core/field-kinds.js";
 import { foldName } from "../../core/table.js";
 import type { Guess } from "./classify.js";
+import { squeezed } from "./profile.js";
 
 /** One column of the stacked tables, with the column that each table brings to it. */
 export interface CommonColumn {
@@ -10,8 +11,6 @@ export interface CommonColumn {
 
 /** Kinds that say too little for two columns to be taken as one on their strength alone. */
 const VAGUE_KINDS: readonly (FieldKind | undefined)[] = ["text", "number", "category", "identifier", "date"];
-
-const squeezed = (name: string): string => foldName(name).replace(/[^\p{L}\d]/gu, "");
 
 /** Two such columns hold the same thing whatever their values are. */
 const SOLE_MEANINGS: readonly Guess["meaning"][] = ["birth", "sex", "country"];
@@ -24,12 +23,18 @@ const isWording = ({ kind }: Guess): boolean => kind === "text" || kind === "org
 function likeness(one: Guess, other: Guess): number {
   const overlap = one.profile.overlap(other.profile);
   const lengths = [one.profile.meanLength, other.profile.meanLength];
+  const alikeInLength = Math.min(...lengths) / Math.max(1, ...lengths);
   if (isWording(one)) {
     const sharedWords = Math.min(one.profile.wordsIn(other.profile), other.profile.wordsIn(one.profile));
     const bothNameIt = [one, other].every(({ meaning }) => meaning === "thing" || meaning === "name");
-    const alikeInLength = Math.min(...lengths) / Math.max(1, ...lengths);
     return sharedWords >= 0.3 || (bothNameIt && alikeInLength >= 0.5) ? 1 + sharedWords * alikeInLength + overlap : 0;
   }
+  // Samples of large tables hardly overlap, so two tax numbers, or `isbn` and `isbn_13`, go by their headers.
+  const [header, otherHeader] = [one, other].map(({ column }) => squeezed(column.name));
+  const isNamedAlike = header.includes(otherHeader) || otherHeader.includes(header);
+  const isSameCode =
+    one.meaning === other.meaning && (one.meaning === "taxId" || (one.meaning === "naturalId" && isNamedAlike));
+  if (isSameCode && alikeInLength >= 0.75) return 1 + 10 * overlap;
   // Small numbers agree by chance, and so can a few of a handful of categories.
   if (one.kind === "number" && Math.min(...lengths) < 4) return 0;
   return overlap * (one.kind === "category" || one.kind === "number" ? 1.5 : 10);
@@ -43,7 +48,9 @@ function affinity(one: Guess, other: Guess): number {
   if ((one.column.type === "json") !== (other.column.type === "json")) return 0;
   const meanTheSame = one.meaning === other.meaning;
   if (!meanTheSame && [one, other].some(({ meaning }) => SIDE_MEANINGS.includes(meaning))) return 0;
-  if (one.kind !== other.kind) return isWording(one) && isWording(other) ? likeness(one, other) : 0;
+  // Firms are often named after people, so shared words do not overrule a header that says which these are.
+  const isSettled = [one, other].every(({ meaning }) => meaning === "organisation" || meaning === "person");
+  if (one.kind !== other.kind) return !isSettled && isWording(one) && isWording(other) ? likeness(one, other) : 0;
   if (VAGUE_KINDS.includes(one.kind) && !(meanTheSame && SOLE_MEANINGS.includes(one.meaning)))
     return likeness(one, other);
   return (meanTheSame ? 2 : 1) + (one.role === other.role ? 0.2 : 0) + one.profile.overlap(other.profile);

@@ -25,6 +25,8 @@ const when =
 const isWords = (profile: Profile): boolean =>
   profile.share("hasDigit") < 0.5 && !profile.is("email") && !profile.is("flag");
 const isPhone = (profile: Profile): boolean => profile.share("digits") >= 0.5 && !profile.is("date");
+const isCode = (profile: Profile): boolean =>
+  profile.share("hasDigit") >= 0.5 && !profile.is("fraction") && !profile.is("flag");
 const isText = (profile: Profile): boolean =>
   !(["number", "date", "email", "url", "uuid", "flag"] as const).some((shape) => profile.is(shape));
 
@@ -50,10 +52,8 @@ const READINGS: Record<Meaning, Reading> = {
     if (profile.is("integer") && profile.meanLength <= 4) return "number";
     return when("date", (each) => each.share("hasDigit") >= 0.5)(profile);
   },
-  naturalId: when(
-    "identifier",
-    (profile) => profile.share("hasDigit") >= 0.5 && !profile.is("fraction") && !profile.is("flag"),
-  ),
+  taxId: when("identifier", isCode),
+  naturalId: when("identifier", isCode),
   postcode: when("postcode", (profile) => profile.share("hasDigit") >= 0.5 && profile.meanLength <= 10),
   login: when("identifier", (profile) => profile.meanWords < 1.2 && !profile.is("email")),
   surrogate: when("identifier", (profile) => !profile.is("flag")),
@@ -100,12 +100,12 @@ const BY_VALUES: readonly (readonly [FieldKind | null, (profile: Profile) => boo
 
 /** Whether the values count up, as `17` or `C-0017` does, with no more gaps than deleted rows would leave. */
 function isSequence({ values }: Profile, rows: number): boolean {
-  const numbers = values.map((value) => Number(/^[a-z_#-]*(\d+)$/i.exec(value)?.[1]));
+  const numbers = values.map((value) => Number(/^[a-z_#-]* ?(\d+)$/i.exec(value)?.[1]));
   return numbers.length > 0 && Math.max(...numbers) - Math.min(...numbers) < 2 * rows;
 }
 
 function isKeyLike(meanings: readonly Meaning[], profile: Profile, rows: number): boolean {
-  if (meanings.includes("naturalId") || profile.is("email")) return false;
+  if (meanings.includes("taxId") || meanings.includes("naturalId") || profile.is("email")) return false;
   if (meanings.includes("surrogate")) return true;
   return meanings.length === 0 && profile.fill === 1 && (profile.is("uuid") || isSequence(profile, rows));
 }

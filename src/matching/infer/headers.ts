@@ -16,9 +16,10 @@ const MEANINGS = {
     "birth (place|city|town),(place|city|town) of birth,pob,geburtsort,geboorteplaats,(lieu|lugar|luogo) d[ei] na\\w+",
   birth: `dob,d o b,born,birth,birth (date|day|dt|year),bday,yob,geburt\\w*,geb,geboren,naissance,nacimiento,nascimento,nascita,
     geboorte\\w*,urodzenia,f[oø]dsels\\w*,fodelse\\w*,syntyma\\w*,dogum,рождения,出生.*,生日,生年月日,생년월일`,
-  naturalId: `ssn,nino,nin,nhs,soc sec,social security,national (id|insurance),tax,vat,tin,ein,abn,duns,lei,npi,passport,licen[cs]e,iban,
-    isbn,issn,doi,ean,upc,gtin,sku,mpn,vin,siren,siret,nif,nie,dni,cif,cpf,cnpj,curp,rfc,bsn,kvk,pesel,nip,personnummer,steuer\\w*,ust id\\w*,
-    codice fiscale,partita iva,(company|registration|reg|model|part|serial) (no|num|number),model no,инн,снилс,身份证.*`,
+  taxId: "tax,vat,tin,ein,nif,cif,cnpj,rfc,nip,tva,btw,mwst,p iva,partita iva,steuer\\w*,ust id\\w*,инн",
+  naturalId: `ssn,nino,nin,nhs,soc sec,social security,national (id|insurance),abn,duns,lei,npi,passport,licen[cs]e,iban,
+    isbn,issn,doi,ean,upc,gtin,sku,mpn,vin,siren,siret,nie,dni,cpf,curp,bsn,kvk,pesel,personnummer,
+    codice fiscale,(company|registration|reg|model|part|serial) (no|num|number),снилс,身份证.*`,
   postcode:
     "zip,zip code\\d?,post code,postal,postal code,pcode,pin code,plz,postleitzahl,^cp$,cep,^cap$,post (nr|nummer),postinumero,pocztowy,posta kodu,индекс,邮编,郵便番号,우편번호",
   login: "user name,login,handle,screen name,benutzername",
@@ -39,7 +40,7 @@ const MEANINGS = {
   sex: "sex,gender,geschlecht,sexe,sexo,genero,sesso,geslacht,plec,kon,пол,性别,性別,성별",
   note: "notes?,comments?,remarks?,memo,bemerkung\\w*,notiz\\w*,commentaires?,comentarios?,observac\\w+,opmerking\\w*,备注,備考",
   measure:
-    "amount,total,balance,spend,spent,revenue,sales,count,qty,quantity,orders,visits,points,score,salary,income,ltv,umsatz,betrag,montant,importe,saldo",
+    "amount,total,balance,spend,spent,revenue,sales,count,qty,quantity,orders,visits,points,score,salary,income,ltv,umsatz,betrag,montant,importe,saldo,solde,guthaben,bedrag",
   event:
     "sign up,signed up,registered,registration,joined,join,since,last,order,purchased?,visit,valid,expir\\w+,start,end,hired?",
   organisation: `company,company name,organi[sz]ation,org,business,employer,firm,firma,firmenname,vendor,supplier,agency,institution,school,site,store,

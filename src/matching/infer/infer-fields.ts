@@ -52,8 +52,10 @@ function candidateOf(column: CommonColumn): Candidate[] {
 function withoutEvents(candidates: readonly Candidate[]): Candidate[] {
   const isAboutParties = candidates.some(({ kind }) => NAME_KINDS.includes(kind) || kind === "orgName");
   const hasBirth = candidates.some(({ meaning }) => meaning === "birth");
-  const isEvent = ({ kind, meaning }: Candidate): boolean =>
-    meaning === "event" || meaning === "measure" || meaning === "note" || (hasBirth && kind === "date" && !meaning);
+  const isEvent = ({ kind, meaning, profile }: Candidate): boolean => {
+    if (meaning) return meaning === "event" || meaning === "measure" || meaning === "note";
+    return (hasBirth && kind === "date") || (kind === "number" && profile.is("amount"));
+  };
   return candidates.filter((candidate) => !(isAboutParties && isEvent(candidate)));
 }
 

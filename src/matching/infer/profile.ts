@@ -24,8 +24,9 @@ const SHAPES = {
   date: new RegExp(`^(${DATE})([T ]\\d\\d?:.*)?$`, "i"),
   timeOfDay: /\d[T ](?!00?:00(:00)?(\.0+)?Z?$)\d\d?:\d\d/,
   integer: /^-?\d+$/,
-  number: /^[-+$€£]?\d[\d,]*(\.\d+)?$/,
-  fraction: /^[-+$€£]?\d[\d,]*\.\d+$/,
+  number: /^[-+$€£]?\d+([.,]\d{3})*([.,]\d+)?$/,
+  fraction: /^[-+$€£]?\d+(,\d{3})*\.\d+$/,
+  amount: /^[-+$€£]?\d+([.,]\d{3})*[.,]\d\d?$/,
   /** Enough digits for a phone number. */
   digits: /(\d[\s().\-/]*){6}/,
   dialled:
@@ -37,7 +38,7 @@ const SHAPES = {
     `^(?=.*\\d).*(\\b(${STREETS})\\b|(stra(ss|ß)e|str\\.|weg|straat|laan|gasse|platz|gatan|vägen|vej|gata|katu)\\b)`,
     "i",
   ),
-  code: /^(?=.*\d)[\p{L}\d][\p{L}\d\-/._]*$/u,
+  code: /^(?=.*\d)(\p{Lu}{2,4} (?=\d))?[\p{L}\d][\p{L}\d\-/._]*$/u,
   hasDigit: /\d/,
   oneWord: /^[\p{L}\p{M}'’.-]+$/u,
   fewWords: /^[\p{L}\p{M}'’.-]+(,? [\p{L}\p{M}'’.-]+){1,3}$/u,
@@ -51,6 +52,9 @@ export type Shape = keyof typeof SHAPES;
 const GIVEN_NAMES = new Set(NICKNAMES.flat());
 const NO_VALUE = /^([-.?]*|n\/?a|none|null|nan|unknown)$/i;
 
+/** The letters and digits alone, in lower case. */
+export const squeezed = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+
 /** What a sample of one column's values looks like. */
 export class Profile {
   readonly values: readonly string[];
@@ -59,6 +63,7 @@ export class Profile {
   readonly distinct: ReadonlySet<string>;
   readonly #shares = new Map<Shape, number>();
   #allWords?: readonly string[];
+  #squeezedValues?: ReadonlySet<string>;
   #vocabulary?: ReadonlySet<string>;
 
   constructor(sample: readonly (string | null)[]) {
@@ -130,9 +135,14 @@ export class Profile {
     return this.#words.filter((word) => other.#vocabulary?.has(word)).length / Math.max(1, this.#words.length);
   }
 
-  /** The share of the smaller set of distinct values that the other profile has too. */
+  /** The share of the smaller set of distinct values that the other profile has too, however they are punctuated. */
   overlap(other: Profile): number {
-    const shared = [...this.distinct].filter((value) => other.distinct.has(value)).length;
-    return shared / Math.max(1, Math.min(this.distinct.size, other.distinct.size));
+    const [own, theirs] = [this.#squeezed, other.#squeezed];
+    return [...own].filter((value) => theirs.has(value)).length / Math.max(1, Math.min(own.size, theirs.size));
+  }
+
+  get #squeezed(): ReadonlySet<string> {
+    this.#squeezedValues ??= new Set([...this.distinct].map(squeezed));
+    return this.#squeezedValues;
   }
 }

@@ -50,13 +50,17 @@ function reshaped(table: Table, { renames, wholeName }: TableAlignment, dialect:
   };
 }
 
+const SHORTEST_TO_GUESS = 5;
+
 /** A field that an input lacks while it has a column of nearly that name, which is then not compared. */
 function misspeltFields(fields: readonly Field[], layers: readonly Layer[]): Aligned["warnings"] {
   const compared = fields.map(({ column }): Column => ({ name: column, type: "text" }));
   return layers.flatMap(({ name, table }) => {
     const unused = table.columns.flatMap((column) => (findColumn(compared, column.name) ? [] : [column.name]));
     return fields.flatMap(({ column }) => {
-      const likely = !findColumn(table.columns, column) && nearest(column, unused);
+      // Any short name is within a slip or two of any other.
+      const likely =
+        column.length >= SHORTEST_TO_GUESS && !findColumn(table.columns, column) && nearest(column, unused);
       if (!likely) return [];
       const message = `${name} has no ${column} to compare. If its ${likely} is that, rename it there with columns: { ${column}: { from: ${likely} } }.`;
       return [{ code: "missingField", message, count: table.rows, samples: [{ column, input: name }] }];
