@@ -26,3 +26,6 @@ export function tell(text: string): void {
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
+
+/** How to type the command again. Where npm did not start it, `npx` would look for it in the registry. */
+export const COMMAND: string = process.env.npm_command ? "npx onefold" : "onefold";

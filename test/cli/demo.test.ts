@@ -11,7 +11,8 @@ test("the demo resolves, stacks and joins, and gives the same result again", asy
   expect(tables.enriched.unmatched).toBeGreaterThan(0);
 
   const golden = project.read("shop/out/customers.csv");
-  expect((await project.cli(["demo", "shop"])).status).toBe(0);
+  const again = await project.cli(["demo", "shop"], { npm_command: "" });
+  expect([again.status, again.stderr]).toEqual([0, expect.stringContaining("\n  onefold show customers")]);
   expect(project.read("shop/out/customers.csv")).toBe(golden);
 });
 

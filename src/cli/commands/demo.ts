@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type RunningFlags, withRunningFlags } from "../options.js";
-import { paint, printJson, tell } from "../terminal.js";
+import { COMMAND, paint, printJson, tell } from "../terminal.js";
 
 const NEXT_COMMANDS = [
   ["ui", "the dashboard: lineage, the review queue and golden records"],
@@ -24,7 +24,7 @@ export function demoCommand(program: Command): void {
     if (flags.json) printJson(summary);
     if (flags.quiet) return;
     const next = NEXT_COMMANDS.map(
-      ([words, purpose]) => `  npx onefold ${words.padEnd(24)} ${paint("dim", `# ${purpose}`)}`,
+      ([words, purpose]) => `  ${COMMAND} ${words.padEnd(24)} ${paint("dim", `# ${purpose}`)}`,
     );
     tell(
       [`\nThe project is in ${folder}, and its pipeline is onefold.yaml. From that folder, try:`, ...next].join("\n"),

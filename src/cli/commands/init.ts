@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { FILE_SETTINGS, type FileFlags, nameOptions, withFileFlags } from "../file-options.js";
 import { type RunningFlags, withResourceFlags } from "../options.js";
-import { printJson, tell } from "../terminal.js";
+import { COMMAND, printJson, tell } from "../terminal.js";
 
 interface Flags extends RunningFlags, FileFlags {
   readonly output: string;
@@ -24,6 +24,6 @@ export function initCommand(program: Command): void {
     const profile = await init(sources, { output, threads, memoryBytes: memory }).catch(nameOptions);
     if (json) printJson(profile);
     else process.stdout.write((await import("../profile-text.js")).profileText(profile));
-    tell(`Wrote ${output}. Read it over, then run: onefold run${output === "onefold.yaml" ? "" : ` ${output}`}`);
+    tell(`Wrote ${output}. Read it over, then run: ${COMMAND} run${output === "onefold.yaml" ? "" : ` ${output}`}`);
   });
 }
