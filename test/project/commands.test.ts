@@ -52,6 +52,16 @@ test("lookup, explain, show and evaluate print their answers, and no value can d
   expect((await cli(words("lookup given=Ottoline Featherby"))).stderr).toMatch(/COLUMN=VALUE/);
 });
 
+test("explain --run gives an entity as that run left it", async () => {
+  const { cli, project, rerun } = await club([`1,${MARA},`, `2,${MARA},`]);
+  await project.split("desk:2");
+  await rerun();
+  expect(await project.explain("desk:2")).toMatchObject({ run: 2, records: [{}], decisions: [{ number: 1 }] });
+  const earlier = JSON.parse((await cli(words("explain desk:2 --run 1 --json"))).stdout);
+  expect(earlier).toMatchObject({ run: 1, records: [{ name: "desk:1" }, { name: "desk:2" }], decisions: [] });
+  await expect(project.explain("desk:2", { run: 9 })).rejects.toThrow("no run 9");
+});
+
 test("the queue goes out to a file and comes back", async () => {
   const { cli, read, save } = await club(DOUBTFUL);
   expect((await cli(words("decide export queue.csv"))).stdout).toContain("Wrote 3 pairs");

@@ -1,11 +1,13 @@
 import { decisionsAbout } from "../../store/decision-queries.js";
 import { type GoldenColumn, PIN_RULE } from "../../store/resolve-files.js";
-import { withStatus } from "./decision-status.js";
+import { markPending, pendingIn, withStatus } from "./decision-status.js";
 import { historyOf, requireEntity } from "./entities.js";
 import { goldenText, winnersOf } from "./golden-values.js";
+import { runDetail } from "./kept-tables.js";
 import { groupBy, isAmong, type Member, namesOf, withValues } from "./members.js";
 import type { ResolvedRun } from "./resolved-run.js";
 import type { EntityExplanation, GoldenValue, Link, RetiredEntity, SourceRecord } from "./results.js";
+import type { StateReader } from "./state-reader.js";
 
 /** The links among the members of one entity. */
 export async function linksOf(run: ResolvedRun, members: readonly Member[]): Promise<Link[]> {
@@ -71,4 +73,17 @@ export async function explainEntity(run: ResolvedRun, reference: string): Promis
   });
   const decisions = withStatus(run, decisionsAbout(run.store, run.step, namesOf(members)));
   return { kind: "entity", ...about, values, records, links, decisions, history };
+}
+
+/** The entity as an earlier run left it, without the decisions that were made after that run began. */
+export async function explainEarlier(
+  state: StateReader,
+  reference: string,
+  options: { readonly run: number; readonly step?: string },
+): Promise<EntityExplanation | RetiredEntity> {
+  const { summary } = runDetail(state, options.run);
+  const entity = await state.askEarlier(summary, options.step, (run) => explainEntity(run, reference));
+  if (entity.kind === "retired") return entity;
+  const known = entity.decisions.filter(({ at }) => at <= summary.startedAt);
+  return { ...entity, decisions: markPending(known, pendingIn(state.steps())) };
 }

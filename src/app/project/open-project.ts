@@ -7,7 +7,7 @@ import { listRuns } from "../../store/runs.js";
 import { loadPipeline } from "../load-pipeline.js";
 import { decidePair, mergeEntities, pinValue, splitOff, undoDecision } from "./decide.js";
 import { markPending, pendingIn } from "./decision-status.js";
-import { explainEntity } from "./explain-entity.js";
+import { explainEarlier, explainEntity } from "./explain-entity.js";
 import { runDetail, showTable, wholeTable } from "./kept-tables.js";
 import { pageOf, requireCount } from "./paging.js";
 import type { InStep, Paging, Project } from "./project.js";
@@ -56,7 +56,10 @@ function projectOf(state: StateReader, home: Home): Project {
     lookup: (record, options = {}) =>
       state.askStep(options.step, async (run) => (await import("./lookup.js")).lookup(run, record, options.limit)),
     search: (text, options = {}) => inStep(options, (run) => search(run, text, options)),
-    explain: (reference, options = {}) => inStep(options, (run) => explainEntity(run, reference)),
+    explain: (reference, { step, run } = {}) =>
+      run === undefined
+        ? inStep({ step }, (current) => explainEntity(current, reference))
+        : state.ask(() => explainEarlier(state, reference, { step, run })),
     explainPair: (left, right, options = {}) =>
       inStep(options, async (run) => (await import("./explain-pair.js")).explainPair(run, left, right)),
     model: (options = {}) =>

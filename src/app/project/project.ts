@@ -69,7 +69,7 @@ export interface Project {
   /** Entities with a record that holds every word of `text`, or with that id or record. No text lists them all. */
   search(text: string, options?: InStep & Paging): Promise<SearchResult>;
   /** Takes an entity id, past or present, or the name of one of its records. */
-  explain(reference: string, options?: InStep): Promise<EntityExplanation | RetiredEntity>;
+  explain(reference: string, options?: InStep & InRun): Promise<EntityExplanation | RetiredEntity>;
   explainPair(left: string, right: string, options?: InStep): Promise<PairAccount>;
   model(options?: InStep): Promise<ModelReport>;
   /** Measures the current run against a file of labels. */

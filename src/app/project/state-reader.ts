@@ -105,8 +105,23 @@ export class StateReader {
     return steps;
   }
 
-  step(name?: string): ResolvedRun {
-    const steps = this.steps();
+  /** Like `askStep`, about a run that committed and has not been pruned. */
+  askEarlier<Result>(
+    summary: Summary,
+    name: string | undefined,
+    work: (run: ResolvedRun) => Promise<Result>,
+  ): Promise<Result> {
+    return this.ask(async () => {
+      const run = summary.run as number;
+      if (!summary.committed) throw new NotFoundError(`Run ${run} issued no entities: it did not commit.`);
+      if (!readManifest(runFolder(this.folder, run)))
+        throw new NotFoundError(`Run ${run} has been pruned. keepRuns sets how many runs keep their data.`);
+      const step = this.step(name, this.#openSteps(this.store(), run));
+      return work(step).finally(() => step.close());
+    });
+  }
+
+  step(name?: string, steps: readonly ResolvedRun[] = this.steps()): ResolvedRun {
     const names = steps.map(({ step }) => step);
     if (steps.length === 0) throw new NotFoundError(`Run ${this.current().run} of ${this.name} has no resolve step.`);
     if (name === undefined && steps.length > 1) {
