@@ -5,10 +5,16 @@
 export interface Task<Input, Output> {
   readonly name: string;
   readonly start: (input: Input) => (part: number) => Output;
+  /** The phases before it leave large arrays behind, which are best freed first. */
+  readonly followsGarbage: boolean;
 }
 
-export function defineTask<Input, Output>(name: string, start: Task<Input, Output>["start"]): Task<Input, Output> {
-  return { name, start };
+export function defineTask<Input, Output>(
+  name: string,
+  start: Task<Input, Output>["start"],
+  { followsGarbage = false } = {},
+): Task<Input, Output> {
+  return { name, start, followsGarbage };
 }
 
 /** Runs the heavy phases. `openWorkerPool` in engines/workers gives one with threads. */

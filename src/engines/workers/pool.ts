@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../core/package-file.js";
 import type { Task, Workers } from "../../matching/task.js";
+import { collectGarbage } from "./garbage.js";
 import { type Job, type Reply, takeParts } from "./job.js";
 
 /** A thread takes as long to start and warm up as it saves on this many records. */
@@ -44,6 +45,7 @@ export class WorkerPool implements Workers {
     this.running.set(job.id, receive);
     try {
       if (parts > 1) for (const worker of this.workers) worker.postMessage(job);
+      if (task.followsGarbage) await collectGarbage();
       for (const [part, output] of takeParts(task, job)) {
         receive({ id: job.id, part, output });
         // Lets signals, the progress display and the workers' replies through.

@@ -39,20 +39,24 @@ function listKeys(maker: KeyMaker, start: number, end: number, filter: Int32Arra
   }
 }
 
-export const keyTask = defineTask("keys", ({ profile, records, first, ranges, bucketing, filter }: KeyInput) => {
-  const annotator = new Annotator(profile, records);
-  const maker = new KeyMaker(profile, records);
-  const list = new PairList();
-  return (part): Buckets => {
-    const [start, end] = rangeOf(ranges, part).map((record) => first + record);
-    list.length = 0;
-    for (let from = start; from < end; from += RUN) {
-      annotator.annotate(from, Math.min(end, from + RUN));
-      listKeys(maker, from, Math.min(end, from + RUN), filter, list);
-    }
-    return toBuckets(list, bucketing);
-  };
-});
+export const keyTask = defineTask(
+  "keys",
+  ({ profile, records, first, ranges, bucketing, filter }: KeyInput) => {
+    const annotator = new Annotator(profile, records);
+    const maker = new KeyMaker(profile, records);
+    const list = new PairList();
+    return (part): Buckets => {
+      const [start, end] = rangeOf(ranges, part).map((record) => first + record);
+      list.length = 0;
+      for (let from = start; from < end; from += RUN) {
+        annotator.annotate(from, Math.min(end, from + RUN));
+        listKeys(maker, from, Math.min(end, from + RUN), filter, list);
+      }
+      return toBuckets(list, bucketing);
+    };
+  },
+  { followsGarbage: true },
+);
 
 function filterPlace(key: number): number {
   return (key & ((1 << FILTER_BITS) - 1)) >> 5;

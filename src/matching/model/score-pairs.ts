@@ -56,6 +56,7 @@ export const scoreTask = defineTask(
     const scorer = new Scorer(model, records);
     return (part) => scoreList(scorer, pairs[part]);
   },
+  { followsGarbage: true },
 );
 
 export function joinScores(parts: readonly Scores[]): Scores {

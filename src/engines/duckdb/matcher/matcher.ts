@@ -3,6 +3,7 @@ import { match, type RecordBatch, type RunOptions, resolve, reviewReasons } from
 import { type Matched, type Matcher, type MatcherJob, type Resolved, type ResolveJob, VERDICT } from "../../matcher.js";
 import { type Names, positionsOf } from "../../records/names.js";
 import { seatRecords } from "../../records/seating.js";
+import { collectGarbage } from "../../workers/garbage.js";
 import { openWorkerPool } from "../../workers/pool.js";
 import type { LocalEngine } from "../engine.js";
 import { holdBallots } from "./ballots.js";
@@ -84,5 +85,8 @@ async function matchLocally(local: LocalEngine, job: MatcherJob): Promise<Matche
 
 /** Matches in this process, on worker threads. */
 export function localMatcher(local: LocalEngine): Matcher {
-  return { resolve: (job) => resolveLocally(local, job), match: (job) => matchLocally(local, job) };
+  return {
+    resolve: (job) => resolveLocally(local, job).finally(collectGarbage),
+    match: (job) => matchLocally(local, job).finally(collectGarbage),
+  };
 }
