@@ -1,18 +1,12 @@
-import { isAscii } from "node:buffer";
-import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { OnefoldError } from "../core/errors.js";
 import { escapeTemplate } from "../core/pipeline/interpolate.js";
 import type { Pipeline } from "../core/pipeline/schema.js";
 import { uniqueNames } from "../core/table.js";
-import { encodingOf, isUtf8, strictDecoder } from "../sources/file/decoder.js";
-import { firstBytes } from "../sources/file/read-bytes.js";
 import { FILE_SETTINGS, type FileFlags, type FileSetting } from "./file-options.js";
 
 type Source = Pipeline["sources"][string];
 
 const NUMBER_SETTINGS: readonly FileSetting[] = ["headerRow", "maxRejects"];
-const GLANCED_BYTES = 1024 * 1024;
 
 const stemOf = (file: string): string => basename(file).replace(/\.[^.]+?(\.gz)?$/i, "");
 
@@ -41,18 +35,6 @@ async function sourceNames(files: readonly string[], taken: readonly string[]): 
   return uniqueNames([...taken, ...valid]).slice(taken.length);
 }
 
-/** An encoding that was meant for one file would garble the accents of another that is UTF-8, and fail on none. */
-async function refuseGarbling(file: string, encoding: string): Promise<void> {
-  if (isUtf8(encoding) || !statSync(file, { throwIfNoEntry: false })?.isFile()) return;
-  const start = firstBytes(file, GLANCED_BYTES);
-  const hasByteOrderMark = encodingOf(start, encoding) !== encoding;
-  if (hasByteOrderMark || isAscii(start) || (await strictDecoder("utf-8"))(start) === undefined) return;
-  throw new OnefoldError(
-    "usage",
-    `${file} is UTF-8, and --encoding ${encoding} would garble it. Name the file that needs it, as in --encoding FILE=${encoding}.`,
-  );
-}
-
 /** A source for each file on the command line, in order, under a name that is not in `taken`. */
 export async function fileSources(
   files: readonly string[],
@@ -60,16 +42,12 @@ export async function fileSources(
   flags: FileFlags,
 ): Promise<Record<string, Source>> {
   const names = await sourceNames(files, taken);
-  const sources: [string, Source][] = [];
-  for (const [at, file] of files.entries()) {
+  const sourceOf = (file: string): Source => {
     const settings = FILE_SETTINGS.map((setting) => {
       const value = valuesFor(file, files, flags[setting]).at(-1);
       return [setting, NUMBER_SETTINGS.includes(setting) && /^\d+$/.test(value ?? "") ? Number(value) : value];
     });
-    const source: Source = { file: escapeTemplate(file), ...Object.fromEntries(settings) };
-    if (files.length > 1 && source.encoding && flags.encoding?.includes(source.encoding))
-      await refuseGarbling(file, source.encoding);
-    sources.push([names[at], source]);
-  }
-  return Object.fromEntries(sources);
+    return { file: escapeTemplate(file), ...Object.fromEntries(settings) };
+  };
+  return Object.fromEntries(files.map((file, at) => [names[at], sourceOf(file)]));
 }

@@ -11,8 +11,8 @@ test("an encoding for every file is refused where it would garble one, and can n
     "plain.csv": csv("id,street", "1,Mill Lane"),
   });
   expect(await run(project, "join old.csv new.csv --key id --encoding windows-1252")).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("new.csv is UTF-8"),
+    status: 1,
+    stderr: expect.stringMatching(/new.csv is UTF-8.*--encoding FILE=/),
   });
   const named = await run(project, "join old.csv new.csv --key id --encoding old.csv=windows-1252");
   expect(named.stdout).toBe(csv("id,town,street", "1,Köln,Mühlenweg"));

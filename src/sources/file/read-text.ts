@@ -16,7 +16,7 @@ function refuseUtf8(bytes: Buffer, file: DataFile, encoding: string): void {
   if (!whole.some((each) => !isAscii(each) && isUtf8(each))) return;
   throw new OnefoldError(
     "data",
-    `${file.name} is UTF-8, which ${encoding} would garble. In a pipeline file, give it a source without encoding.`,
+    `${file.name} is UTF-8, which ${encoding} would garble. Give it a source without encoding; on the command line, name the file that needs it: --encoding FILE=${encoding}.`,
   );
 }
 
