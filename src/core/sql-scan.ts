@@ -1,12 +1,6 @@
 /** Finds names in users' SQL without parsing it, so that it works in every engine's dialect. */
 
-interface Token {
-  readonly kind: "word" | "quoted" | "other";
-  /** In lower case, without quotes. */
-  readonly text: string;
-  readonly start: number;
-  readonly end: number;
-}
+import { isName, syntaxOf, type Token, tokenize, words } from "./sql-tokens.js";
 
 export interface TableReference {
   /** In lower case, such as `customers.members`. */
@@ -16,28 +10,11 @@ export interface TableReference {
   readonly hasAlias: boolean;
 }
 
-const TOKEN = /--.*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"((?:[^"]|"")*)"|`([^`]*)`|([\p{L}_][\p{L}\p{N}_]*)|\d+|\S/gu;
-
-const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 const BEFORE_TABLE = words("from join pivot unpivot");
 const ENDS_FROM = words("select where group having order limit offset window qualify union intersect except");
 const JOIN_WORDS = words("join left right full inner cross natural semi anti asof positional on using tablesample");
 /** Functions whose brackets hold a FROM that names no table, as in `extract(year FROM paid)`. */
 const TAKES_FROM = words("extract substring trim overlay");
-
-function tokenize(sql: string): Token[] {
-  return [...sql.matchAll(TOKEN)].flatMap((match): Token[] => {
-    const [all, doubleQuoted, backQuoted, word] = match;
-    if (all.startsWith("--") || all.startsWith("/*")) return [];
-    const place = { start: match.index, end: match.index + all.length };
-    const name = doubleQuoted?.replaceAll('""', '"') ?? backQuoted;
-    if (name !== undefined) return [{ kind: "quoted", text: name.toLowerCase(), ...place }];
-    return [{ kind: word ? "word" : "other", text: all.toLowerCase(), ...place }];
-  });
-}
-
-const isName = (token: Token | undefined): token is Token => token !== undefined && token.kind !== "other";
-const syntaxOf = (token: Token | undefined): string => (token && token.kind !== "quoted" ? token.text : "");
 
 function referenceAt(tokens: readonly Token[], at: number): TableReference {
   const last = syntaxOf(tokens[at + 1]) === "." && isName(tokens[at + 2]) ? at + 2 : at;
@@ -50,32 +27,61 @@ function referenceAt(tokens: readonly Token[], at: number): TableReference {
   };
 }
 
+/** The whole query, or what one pair of brackets holds. */
+interface Scope {
+  /** The word before its opening bracket. */
+  readonly opener: string;
+  inFrom: boolean;
+  /** Set while its WITH clause lasts. */
+  with?: "plain" | "recursive";
+  /** The name whose query is being read, which can still mean a table inside that query. */
+  defining?: string;
+  readonly defined: Set<string>;
+}
+
+const OPENING = words("( [ {");
+const CLOSING = words(") ] }");
+const STARTS_QUERY = words("select from values pivot unpivot");
+const BEFORE_DEFINITION = words("as materialized");
+
+/** Follows a WITH clause, and returns whether the token is a part of one. */
+function readWith(scope: Scope, token: Token, before: string): boolean {
+  const syntax = syntaxOf(token);
+  if (syntax === "with" && (before === "" || before === "(")) scope.with = "plain";
+  else if (!scope.with || STARTS_QUERY.has(syntax)) scope.with = undefined;
+  else if (syntax === "recursive") scope.with = "recursive";
+  else if (["with", "recursive", ","].includes(before)) {
+    scope.defining = token.text;
+    if (scope.with === "recursive") scope.defined.add(token.text);
+  }
+  return scope.with !== undefined;
+}
+
 /** Every place where the SQL reads a table by name, leaving out the names that its own WITH defines. */
 export function tableReferences(sql: string): TableReference[] {
   const tokens = tokenize(sql);
   const found: TableReference[] = [];
-  const defined = new Set<string>();
-  const brackets: { inFrom: boolean; opener: string; defines?: string }[] = [{ inFrom: false, opener: "" }];
+  const scopes: Scope[] = [{ inFrom: false, opener: "", defined: new Set() }];
   let expectsTable = false;
   tokens.forEach((token, at) => {
-    const scope = brackets[brackets.length - 1];
+    const scope = scopes[scopes.length - 1];
     const [before, syntax, after] = [syntaxOf(tokens[at - 1]), syntaxOf(token), syntaxOf(tokens[at + 1])];
-    if (syntax === "(") {
-      const defines = before === "as" ? tokens[at - 2]?.text : undefined;
-      brackets.push({ inFrom: expectsTable, opener: before, defines });
-    } else if (syntax === ")") {
-      if (scope.defines) defined.add(scope.defines);
-      if (brackets.length > 1) brackets.pop();
+    if (OPENING.has(syntax)) {
+      scopes.push({ inFrom: expectsTable, opener: before, defined: new Set(scope.defined) });
+    } else if (CLOSING.has(syntax)) {
+      if (scopes.length > 1) scopes.pop();
+      const outer = scopes[scopes.length - 1];
+      if (outer.defining && BEFORE_DEFINITION.has(scope.opener)) outer.defined.add(outer.defining);
       expectsTable = false;
+    } else if (readWith(scope, token, before) || ENDS_FROM.has(syntax)) {
+      scope.inFrom = expectsTable = false;
     } else if (BEFORE_TABLE.has(syntax)) {
       const comparing = before === "distinct" && syntax === "from";
       expectsTable = !comparing && !TAKES_FROM.has(scope.opener) && !(after === "(" && syntax.endsWith("pivot"));
       scope.inFrom ||= expectsTable;
-    } else if (ENDS_FROM.has(syntax) || syntax === "with") {
-      scope.inFrom = expectsTable = false;
     } else {
-      if (expectsTable && isName(token) && after !== "(" && !defined.has(token.text))
-        found.push(referenceAt(tokens, at));
+      const isDefined = scope.defined.has(token.text) && after !== ".";
+      if (expectsTable && isName(token) && after !== "(" && !isDefined) found.push(referenceAt(tokens, at));
       expectsTable = syntax === "," && scope.inFrom;
     }
   });

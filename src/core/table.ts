@@ -89,12 +89,25 @@ export function requireOrderable(column: Column, use: string): Column {
   );
 }
 
-const RESERVED_NAMES = ["_source", "_file", "_row", "_match", "_index", "rowid", ORDER, RECORD_SOURCE, RECORD_KEY];
+const LINEAGE_NAMES = ["_source", "_file", "_row", "_match", "_index"];
 
-/** Makes names fit for one table: a blank one becomes `column_3`, and a repeated or reserved one gains `_2`. */
-export function uniqueNames(names: readonly string[]): string[] {
+/** What generated SQL calls the values that it sets beside a table's own. */
+const WORKING_NAMES =
+  "at both broken compared copy failed fault first gone head id kept key left matched new order place position raw reason rank record_key record_source right rows same_order score status value written";
+
+/** A plain object cannot hold a key called `__proto__`. */
+const RESERVED_NAME = new RegExp(`^(rowid|__proto__|__(${WORKING_NAMES.replaceAll(" ", "|")}))$`);
+
+/**
+ * Makes names fit for one table: a blank one becomes `column_3`, and a repeated or reserved one gains `_2`.
+ * The names of lineage columns are reserved in a table that has or will have them.
+ */
+export function uniqueNames(names: readonly string[], hasLineage: boolean = true): string[] {
   const written = new Set(names.map(foldName));
-  const taken = new Set(RESERVED_NAMES);
+  const taken = new Set([
+    ...(hasLineage ? LINEAGE_NAMES : []),
+    ...[...written].filter((name) => RESERVED_NAME.test(name)),
+  ]);
   return names.map((raw, position) => {
     const base = raw.trim() || `column_${position + 1}`;
     const belongsToAnother = (name: string): boolean => name !== raw.trim() && written.has(foldName(name));

@@ -32,12 +32,15 @@ function explainUnknownTable(error: unknown, sql: string, context: RunContext): 
 
 export async function sqlStep(node: StepNode, context: RunContext): Promise<Produced> {
   const { engine } = context;
-  const sql = (node.spec.sql as string).replace(/;\s*$/, "");
+  const sql = (node.spec.sql as string).replace(/;(?:\s|--[^\n']*(?:\n|$))*$/, "");
   const query = `${await bindTables(sql, node, context)}\n`;
   const described = await engine.describe(query).catch((error) => {
     throw explainUnknownTable(error, sql, context);
   });
-  const names = uniqueNames(described.map(({ name }) => name));
+  const names = uniqueNames(
+    described.map(({ name }) => name),
+    false,
+  );
   const renamed = described.map((column, position) => ({ ...column, name: names[position] }));
   const asWritten = names.every((name, position) => name === described[position].name);
   const stored = await engine.storeNumbered(

@@ -5,7 +5,7 @@ import { requireColumn, requireOrderable, type Table } from "../core/table.js";
 import { countAll, type Engine } from "../engines/engine.js";
 import type { RunContext } from "./context.js";
 import { isTime } from "./key-text.js";
-import { bindExpression } from "./user-sql.js";
+import { bindExpression, namedRelation } from "./user-sql.js";
 
 export interface Filtered {
   readonly table: Table;
@@ -40,12 +40,13 @@ export async function filterRows(table: Table, node: PlanNode, context: RunConte
   if (node.role === "source" && node.spec.day && plan.date) {
     conditions.push(onBusinessDay(table, node.name, node.spec.day, plan.date));
   }
-  if (node.spec.where) conditions.push(await bindExpression(node.spec.where, node, context));
+  const { where } = node.spec;
+  if (where) conditions.push(await within("where", () => bindExpression(where, table, node, context)));
   if (conditions.length === 0) return { table, filtered: 0 };
 
-  return within(node.spec.where ? "where" : "day", async () => {
+  return within(where ? "where" : "day", async () => {
     const condition = `coalesce(${conditions.join(" AND ")}, false)`;
-    const judged = { ...table, relation: `(SELECT *, ${condition} AS __kept FROM ${table.relation})` };
+    const judged = { ...table, relation: `(SELECT *, ${condition} AS __kept FROM ${namedRelation(table, node)})` };
     // A condition that draws random numbers must be judged once, or the two counts would disagree.
     const isVolatile = /\b(random|rand|uuid|select)\b/i.test(condition);
     const settled = isVolatile

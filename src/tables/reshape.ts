@@ -2,8 +2,9 @@ import { OnefoldError, within } from "../core/errors.js";
 import type { PlanNode } from "../core/graph.js";
 import { carried, inOrder, nameList, quoteName, wholeRow } from "../core/sql.js";
 import { type Column, findColumn, foldName, originsOf, requireColumn, type Table, uniqueNames } from "../core/table.js";
+import { suggest } from "../core/words.js";
 import type { RunContext } from "./context.js";
-import { bindExpression, columnsUsedBy, convertedList, withoutConversion } from "./user-sql.js";
+import { bindExpression, columnsUsedBy, convertedList, namedRelation, withoutConversion } from "./user-sql.js";
 
 type Expressions = Readonly<Record<string, string | number | boolean>>;
 
@@ -19,12 +20,30 @@ function refuseUnfitNames(names: readonly string[]): void {
   if (unfit >= 0) throw new OnefoldError("usage", `the name ${names[unfit]} is repeated or reserved. Choose another.`);
 }
 
+const CONSTANT_WORD = /^(null|true|false|current_(date|time|timestamp)|localtime(stamp)?)$/i;
+
+/** The SQL for an expression that is no column's name, where SQL alone would misread what was plainly meant. */
+function sqlFor(written: string, table: Table, siblings: readonly string[]): string {
+  // As SQL, the date that {date} leaves is a subtraction, and 007 is 7.
+  if (/^\d{4}-\d\d-\d\d$/.test(written)) return `DATE '${written}'`;
+  if (/^0\d+$/.test(written)) return `'${written}'`;
+  const known = [...table.columns, ...table.lineage].map(({ name }) => name);
+  const isKnown = CONSTANT_WORD.test(written) || [...known, ...siblings].map(foldName).includes(foldName(written));
+  if (isKnown || !/^(\*|[\p{L}_][\p{L}\p{N}_]*)$/u.test(written)) return written;
+  // An engine has its own meaning for some bare words, such as `user`.
+  throw new OnefoldError(
+    "data",
+    `there is no column ${written}. For that text itself, write "'${written}'". ${suggest(written, known, "columns")}`,
+  );
+}
+
 function computedOf(table: Table, expressions: Expressions, keepOthers: boolean): Computed[] {
   refuseUnfitNames(Object.keys(expressions));
-  const written = Object.entries(expressions).map(([name, value]): Computed => {
+  const written = Object.entries(expressions).map(([name, value], position): Computed => {
     // A name with spaces needs no quotes when it is the whole expression.
     const copies = typeof value === "string" ? findColumn(table.columns, value.replace(/^"(.*)"$/, "$1")) : undefined;
-    return { name, sql: copies ? quoteName(copies.name) : String(value), copies };
+    const earlier = Object.keys(expressions).slice(0, position);
+    return { name, sql: copies ? quoteName(copies.name) : sqlFor(String(value), table, earlier), copies };
   });
   if (!keepOthers) return written;
   const replacing = (column: Column): Computed | undefined =>
@@ -52,9 +71,9 @@ async function compute(
 ): Promise<Table> {
   const { engine } = context;
   const items = await Promise.all(
-    computed.map(async ({ name, sql }) => `${await bindExpression(sql, node, context)} AS ${quoteName(name)}`),
+    computed.map(async ({ name, sql }) => `${await bindExpression(sql, table, node, context)} AS ${quoteName(name)}`),
   );
-  const query = `SELECT ${items.join(", ")}, ${carried(table)} FROM ${table.relation}`;
+  const query = `SELECT ${items.join(", ")}, ${carried(table)} FROM ${namedRelation(table, node)}`;
   const described = await engine.describe(`SELECT ${nameList(computed)} FROM (${query})`);
   // Subqueries and window functions need not keep the order of their input.
   const sorted = table.sorted && !computed.some(({ sql, copies }) => !copies && /\b(select|from|over)\b/i.test(sql));

@@ -1,4 +1,4 @@
-import { quoteName } from "../core/sql.js";
+import { carried, quoteName } from "../core/sql.js";
 import type { Finding } from "../core/summary.js";
 import {
   type Column,
@@ -94,10 +94,43 @@ export function driftOf(
   return drift;
 }
 
+/** The table's undeclared columns that hold only nulls, of those that `isWanted` picks. */
+async function nullColumns(engine: Engine, table: Table, isWanted: (column: Column) => boolean): Promise<Column[]> {
+  const doubtful = table.columns.filter((column) => !column.declared && isWanted(column));
+  if (doubtful.length === 0) return [];
+  const counts = doubtful.map(({ name }, at) => [at, `count(${quoteName(name)})`]);
+  const values = await countAll(engine, table.relation, Object.fromEntries(counts));
+  return doubtful.filter((_, at) => values[at] === 0);
+}
+
+/** An undeclared column of nulls has no real type, so it takes the one that the other layers give it. */
+async function withRealTypes(engine: Engine, layers: readonly Layer[]): Promise<Layer[]> {
+  const groups = byName(layers.map(({ table }) => table.columns));
+  const mixed = groups.flatMap(([first, ...rest]) => (rest.some(({ type }) => type !== first.type) ? [first] : []));
+  const isMixed = ({ name }: Column): boolean => findColumn(mixed, name) !== undefined;
+  const empty = await Promise.all(layers.map(({ table }) => nullColumns(engine, table, isMixed)));
+  const filled = layers.flatMap(({ table }, at) => table.columns.filter((column) => !empty[at].includes(column)));
+  const retyped = ({ name, origins }: Column): Column => ({
+    ...(findColumn([...filled, ...mixed], name) as Column),
+    name,
+    origins,
+  });
+  return layers.map(({ name, table }, at) => {
+    if (empty[at].length === 0) return { name, table };
+    const columns = table.columns.map((column) => (empty[at].includes(column) ? retyped(column) : column));
+    const list = columns.map((column) =>
+      table.columns.includes(column) ? quoteName(column.name) : nullColumn(column, engine.dialect),
+    );
+    const relation = `(SELECT ${list.join(", ")}, ${carried(table)} FROM ${table.relation})`;
+    return { name, table: { ...table, columns, relation } };
+  });
+}
+
 /** Stacks tables by column name, in order. No row is copied. */
-export async function stackTables(engine: Engine, layers: readonly Layer[]): Promise<Stacked> {
-  if (layers.length === 1) return { table: { ...layers[0].table, keepWhole: false }, drift: [] };
+export async function stackTables(engine: Engine, given: readonly Layer[]): Promise<Stacked> {
+  if (given.length === 1) return { table: { ...given[0].table, keepWhole: false }, drift: [] };
   const { dialect } = engine;
+  const layers = await withRealTypes(engine, given);
   const tables = layers.map(({ table }) => table);
   const columns = byName(tables.map((table) => table.columns)).map(merged);
   const lineage = byName(tables.map((table) => table.lineage))

@@ -75,6 +75,11 @@ test.each([
   ["select extract(year from paid), 'from x' from \"T\" -- from y", ["t"]],
   ["with t as (select * from t), u as (from t) select * from t, u, v", ["t", "v"]],
   ["select * from (select 1) s, c.members where a is distinct from b order by a, b", ["c.members"]],
+  ["with t(a) as (select 1), u as not materialized (from w) select * from t, u, v", ["w", "v"]],
+  ["with recursive t as (select 1 union select n from t) select * from t, t.rejects", ["t.rejects"]],
+  ["select * from (with t as (select 1) select * from t), t", ["t"]],
+  ["select sum(a) over w from t window w as (order by a) union select 1 from w", ["t", "w"]],
+  ["select $$ from x $$, e'\\' from y' from t join u on a in [b, c], unnest(d) with ordinality, v", ["t", "u", "v"]],
   ["select * from range(3) r join t on f(a, b), u", ["t", "u"]],
 ])("%s reads %j", (sql, names) => {
   expect(tableReferences(sql).map(({ name }) => name)).toEqual(names);

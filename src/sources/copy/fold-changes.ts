@@ -1,5 +1,5 @@
 import { nameList, quoteName } from "../../core/sql.js";
-import { findColumn, ORDER, requireColumn, type Table } from "../../core/table.js";
+import { ORDER, requireColumn, type Table } from "../../core/table.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { countAll } from "../../engines/engine.js";
 import { isBlank } from "../../tables/key.js";
@@ -11,19 +11,6 @@ export interface Folded {
   readonly replaced: number;
 }
 
-/** JSON gives a column of nulls no real type, so such a column takes the one that it has in `other`. */
-async function typedLike(local: LocalEngine, table: Table, other: Table): Promise<Table> {
-  const twins = table.columns.map((column) => findColumn(other.columns, column.name) ?? column);
-  const differing = table.columns.filter((column, at) => column.type !== twins[at].type);
-  if (differing.length === 0) return table;
-  const counts = differing.map(({ name }) => [name, `count(${quoteName(name)})`]);
-  const values = await countAll(local, table.relation, Object.fromEntries(counts));
-  return {
-    ...table,
-    columns: table.columns.filter((column) => !differing.includes(column) || values[column.name] > 0),
-  };
-}
-
 /** The copy with the fetched rows folded in by key. A changed row keeps its place, and `_row` counts the result. */
 export async function foldChanges(
   local: LocalEngine,
@@ -31,8 +18,7 @@ export async function foldChanges(
   fetched: Table,
   keyNames: readonly string[],
 ): Promise<Folded> {
-  const changes = await typedLike(local, fetched, copy);
-  const layers = [await typedLike(local, copy, changes), changes].map((table, isNew) => ({
+  const layers = [copy, fetched].map((table, isNew) => ({
     name: "",
     table: {
       ...table,
@@ -41,11 +27,7 @@ export async function foldChanges(
     },
   }));
   const { table: both } = await stackTables(local, layers);
-  const rank = ({ name }: { name: string }): number => {
-    const known = [...copy.columns, ...fetched.columns];
-    return known.indexOf(findColumn(known, name) as (typeof known)[number]);
-  };
-  const columns = both.columns.toSorted((a, b) => rank(a) - rank(b));
+  const { columns } = both;
   const key = keyNames.map((name) => requireColumn(both, name, "the source"));
 
   // Nothing could ever replace a row without a key, so it stays only for the run that fetched it.

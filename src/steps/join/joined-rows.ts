@@ -124,10 +124,12 @@ export async function joinedRows(engine: Engine, spec: JoinSpec, join: Indexed):
   const stored = await engine.storeNumbered(
     `SELECT ${list}, __both FROM (${branches.join(" UNION ALL ")}) ORDER BY ${order}`,
   );
+  // A query can have made `_match` one of the left table's own columns.
+  const match = findColumn(columns, MATCH.name) ? "__match" : MATCH.name;
   const restored = [
     ...constants.map(({ name, value }) => `${dialect.literal(value)} AS ${name}`),
-    `CASE WHEN __both THEN 'both' WHEN NOT __both THEN 'left' ELSE 'right' END AS ${MATCH.name}`,
+    `CASE WHEN __both THEN 'both' WHEN NOT __both THEN 'left' ELSE 'right' END AS ${match}`,
   ];
   const relation = `(SELECT ${list}, ${restored.join(", ")}, ${ORDER} FROM ${stored.relation})`;
-  return { ...stored, relation, columns, lineage: [...lineage, MATCH], records };
+  return { ...stored, relation, columns, lineage: match === MATCH.name ? [...lineage, MATCH] : lineage, records };
 }

@@ -8,6 +8,7 @@ import { formatShare, plural, quoted } from "../../core/words.js";
 import { countAll, type Engine } from "../../engines/engine.js";
 import type { RunContext } from "../context.js";
 import { lineageList, placeOfRow, rawValues, reportTable, SAMPLE_ROWS } from "../rejects.js";
+import { namedRelation } from "../user-sql.js";
 import { type RowRule, rowRulesOf } from "./rules.js";
 
 export interface ContractResult {
@@ -24,11 +25,11 @@ const VIOLATION_COLUMNS: readonly Column[] = [
 ];
 
 /** Tests every rule in one pass, so that a table which meets its contract is read once. */
-async function brokenRules(engine: Engine, table: Table, rules: readonly RowRule[]): Promise<RowRule[]> {
+async function brokenRules(engine: Engine, relation: string, rules: readonly RowRule[]): Promise<RowRule[]> {
   if (rules.length === 0) return [];
   const flags = rules.flatMap(({ broken, screen }, at) => (screen ? [] : [`, ${broken} AS __broken_${at}`]));
   const aggregates = rules.map(({ screen }, at) => [at, screen ?? countWhere(`__broken_${at}`)]);
-  const flagged = `(SELECT *${flags.join("")} FROM ${table.relation})`;
+  const flagged = `(SELECT *${flags.join("")} FROM ${relation})`;
   const counts = await countAll(engine, flagged, Object.fromEntries(aggregates));
   return rules.filter((_, at) => counts[at] > 0);
 }
@@ -36,12 +37,12 @@ async function brokenRules(engine: Engine, table: Table, rules: readonly RowRule
 async function reportRule(
   engine: Engine,
   table: Table,
-  name: string,
+  node: PlanNode,
   rule: RowRule,
 ): Promise<{ finding: Finding; query: string }> {
   const { dialect } = engine;
   const offenders = await engine.store(
-    `SELECT * FROM (SELECT *, ${rule.broken} AS __broken FROM ${table.relation}) WHERE __broken`,
+    `SELECT * FROM (SELECT *, ${rule.broken} AS __broken FROM ${namedRelation(table, node)}) WHERE __broken`,
   );
   const lineage = lineageList(table, dialect);
   const shown = rule.columns.filter((column) => !LINEAGE.some((each) => each.name === column.name));
@@ -59,7 +60,7 @@ async function reportRule(
   });
   const message = `${rule.demand}, which ${plural(offenders.rows, "row breaks", "rows break")}:${examples.join("")}`;
   return {
-    finding: { code: rule.code, table: name, message, count: offenders.rows, samples },
+    finding: { code: rule.code, table: node.name, message, count: offenders.rows, samples },
     query: `SELECT ${lineage}, ${dialect.literal(rule.demand)} AS rule, ${rawValues(table, dialect)} AS raw, ${ORDER} AS __place FROM ${offenders.relation}`,
   };
 }
@@ -98,8 +99,8 @@ export async function checkContract(
   const contract = node.spec.contract ?? {};
   const wholeRules = tableRules(contract, figures);
   const rowRules = await rowRulesOf(contract, table, node, context);
-  const broken = await brokenRules(engine, table, rowRules);
-  const reports = await Promise.all(broken.map((rule) => reportRule(engine, table, node.name, rule)));
+  const broken = await brokenRules(engine, namedRelation(table, node), rowRules);
+  const reports = await Promise.all(broken.map((rule) => reportRule(engine, table, node, rule)));
 
   const rowResults = rowRules.map((rule) => ({
     code: rule.code,

@@ -149,7 +149,7 @@ const checks: RuleMaker = (contract, { table, node, context }) =>
     code: "checks",
     demand: `${name} (${sql}) must hold`,
     columns: columnsUsedBy(sql, table),
-    broken: `NOT ${await bindExpression(sql, node, context)}`,
+    broken: `NOT ${await bindExpression(sql, table, node, context)}`,
   }));
 
 const RULE_MAKERS: readonly RuleMaker[] = [required, unique, values, range, pattern, references, checks];
