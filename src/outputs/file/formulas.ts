@@ -2,22 +2,25 @@ import { countWhere } from "../../core/sql.js";
 import type { LocalEngine } from "../../engines/duckdb/engine.js";
 import { countAll, type Dialect } from "../../engines/engine.js";
 
-const FORMULA_START = "^[=+\\-@\\t\\r]";
+/** Some programs trim a cell as they import it, and East Asian ones read the full-width signs too. */
+const FORMULA_START = "^([\\t\\r]|\\s*[=+\\-@＝＋－＠])";
 
-/**
- * Cells that start like a formula and can do nothing as one: numbers and phone numbers, which hold no letters
- * but an exponent or an extension; handles; and bare signs.
- */
-const HARMLESS = "^([+-][\\d\\s().,/%+-]*([eE][+-]?\\d+|(x|ext\\.?) ?\\d+)?|@[\\pL\\pN_.]*)$";
+/** Cells that start like a formula and can do nothing as one. */
+const HARMLESS = [
+  "[+-]? ?[\\d.,][\\d.,\\s]*([eE][+-]?\\d+)? ?%?", // a number
+  "[+＋][\\d\\s()./-]*((x|ext\\.?) ?\\d+)?", // a phone number
+  "@[\\pL\\pN_.]*", // a handle
+  "[-－]+", // a dash for no value
+];
 
 /** True for all text with such a start, and little else. As ranges, DuckDB settles it from statistics or very quickly. */
 function startsWithSign(text: string): string {
-  return `(${text} < '.' OR (${text} >= '=' AND ${text} < 'A'))`;
+  return `(${text} < '.' OR (${text} >= '=' AND ${text} < 'A') OR (${text} >= '＋' AND ${text} < 'Ａ'))`;
 }
 
 /** SQL that is true for text that a spreadsheet would run as a formula. */
 export function isFormula(text: string, dialect: Dialect): string {
-  const exactly = `${dialect.matches(text, FORMULA_START)} AND NOT ${dialect.matches(text, HARMLESS)}`;
+  const exactly = `${dialect.matches(text, FORMULA_START)} AND NOT ${dialect.matches(text, `^ *(${HARMLESS.join("|")})$`)}`;
   return `CASE WHEN ${startsWithSign(text)} THEN ${exactly} ELSE false END`;
 }
 

@@ -52,8 +52,11 @@ export function delimitedWriter(delimiter: string): FileWriter {
       if (cells.has(column)) return `CASE WHEN ${isFormula(name, dialect)} THEN '''' || ${name} ELSE ${name} END`;
       return column.type === "decimal" || column.type.startsWith("timestamp") ? dialect.asText(name, column) : name;
     };
+    // Alone in its row, a null would leave an empty line, which readers skip.
+    const field = (column: Column): string =>
+      table.columns.length === 1 ? `coalesce(CAST(${cell(column)} AS VARCHAR), '')` : cell(column);
     const header = (column: Column): string => quoteName(headers.has(column) ? `'${column.name}` : column.name);
-    const list = table.columns.map((column) => `${cell(column)} AS ${header(column)}`).join(", ");
+    const list = table.columns.map((column) => `${field(column)} AS ${header(column)}`).join(", ");
     const options = `HEADER true, DELIMITER ${dialect.literal(delimiter)}`;
     const rows = await copyText(local, job, inOrder(table, list), path, options);
     const escapedFormulas = [...cells.values(), ...headers.values()].reduce((sum, count) => sum + count, 0);
