@@ -22,6 +22,8 @@ export interface Staged {
 export interface Destination {
   /** Stages all of a run's outputs of this kind. When it fails, it leaves nothing behind. */
   stage(jobs: readonly OutputJob[], context: RunContext): Promise<Staged>;
+  /** Finds what would stop `stage`, whatever the rows, and changes nothing. The job's table is empty. */
+  check?(job: OutputJob, context: RunContext): Promise<void>;
   /** Publishes whatever an earlier run committed to and did not. Doing it twice is harmless. */
   finish(note: Json, context: RunContext): Promise<void>;
 }

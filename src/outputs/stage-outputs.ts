@@ -31,11 +31,23 @@ function destinationOf(kind: string): Promise<Destination> {
   return DESTINATIONS[kind as DestinationKind]();
 }
 
+function kindOfJob({ spec }: OutputJob): string {
+  return spec.partitionBy ? "partitions" : kindOf(spec, OUTPUT_KINDS);
+}
+
+/** Reaches every destination, and compares it with its output's columns. */
+export async function checkOutputs(context: RunContext): Promise<void> {
+  for (const job of await Promise.all(context.plan.outputs.map((spec) => jobOf(spec, context)))) {
+    if (job.spec.rows) continue;
+    const table = { ...job.table, relation: `(SELECT * FROM ${job.table.relation} LIMIT 0)`, rows: 0 };
+    await (await destinationOf(kindOfJob(job))).check?.({ ...job, table }, context);
+  }
+}
+
 /** Stages every output, or none. */
 export async function stageOutputs(context: RunContext): Promise<StagedOutputs> {
   const jobs = await Promise.all(context.plan.outputs.map((spec) => jobOf(spec, context)));
-  const jobsOf = (kind: string): OutputJob[] =>
-    jobs.filter(({ spec }) => (spec.partitionBy ? "partitions" : kindOf(spec, OUTPUT_KINDS)) === kind);
+  const jobsOf = (kind: string): OutputJob[] => jobs.filter((job) => kindOfJob(job) === kind);
   const rows: Record<string, Row[]> = {};
   for (const { spec, table } of jobsOf("rows")) rows[spec.from] = await collectRows(context.local, table);
 

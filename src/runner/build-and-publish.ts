@@ -3,7 +3,7 @@ import type { Plan } from "../core/plan.js";
 import type { Row } from "../core/summary.js";
 import { ORDER, type Table } from "../core/table.js";
 import { parquetRelation } from "../engines/duckdb/parquet.js";
-import { finishOutputs, type StagedOutputs, stageOutputs } from "../outputs/stage-outputs.js";
+import { checkOutputs, finishOutputs, type StagedOutputs, stageOutputs } from "../outputs/stage-outputs.js";
 import { carryIdleIds } from "../store/kept-ids.js";
 import { noteTemporary } from "../store/leftovers.js";
 import { type KeptTable, tablePath, writeManifest } from "../store/run-folder.js";
@@ -89,7 +89,9 @@ export function buildAndPublish(run: Run): Promise<Rows> {
       await keep().catch(() => {});
       throw error;
     }
-    return run.checking ? {} : publish(run, context, keep);
+    if (!run.checking) return publish(run, context, keep);
+    await checkOutputs(context);
+    return {};
   });
 }
 

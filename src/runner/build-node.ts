@@ -13,6 +13,9 @@ import { guardSource } from "./guards/guard-source.js";
 import { assertBalanced, type Ledger } from "./ledger.js";
 import { produce } from "./produce.js";
 
+/** The rules that a source breaks as a whole if the few rows that `check` reads do. */
+const ROW_RULES = ["required", "unique", "values", "range", "pattern"];
+
 /** Makes one source or step, applies the keys that any table takes, and enters it in the catalog and the ledger. */
 export async function buildNode(
   node: PlanNode,
@@ -39,6 +42,7 @@ export async function buildNode(
       typed: produced.table,
       kept: table,
       unreadable,
+      leftOut: produced.filteredTotals,
       unkeyed: keyed.rejects,
     });
   }
@@ -51,14 +55,19 @@ export async function buildNode(
 
   if (rejects.rows > 0) {
     const { finding, error } = await judgeRejects(engine, name, spec, rejects, table.rows + leftOut + rejects.rows);
-    ledger.note(error ? "violations" : "warnings", finding);
-    if (error) throw error;
+    // A step's rejects can come of the rows that `check` leaves out, as when a join then finds no partner.
+    const fails = error && !context.checking;
+    ledger.note(fails ? "violations" : "warnings", finding);
+    if (fails) throw error;
   }
 
   const contract = await within("contract", () => checkContract(table, figures, node, context));
   catalog.add(`${name}.violations`, contract.violations);
-  // On the few rows that `check` reads, a broken rule says nothing about the whole.
-  if (context.checking) return table.rows;
+  if (context.checking) {
+    const certain = node.role === "source" ? contract.findings.filter(({ code }) => ROW_RULES.includes(code)) : [];
+    for (const finding of certain) ledger.note("warnings", finding);
+    return table.rows;
+  }
   if (spec.contract)
     figures.contract = contract.rules.map((rule) => ({ ...rule, demand: context.plan.secrets.redact(rule.demand) }));
   for (const finding of contract.findings)

@@ -25,13 +25,12 @@ async function produceSource(node: SourceNode, context: RunContext): Promise<Pro
   }));
   const table = { ...produced.table, columns };
   if (onCluster) return { ...onCluster, table };
-  if (context.checking) {
-    return {
-      table: await context.engine.fromLocal(await keepWhere(context.local, table, `${ORDER} < ${CHECKED_ROWS}`)),
-    };
-  }
   const rejects = await Promise.all((produced.rejects ?? []).map((each) => rejectsFromLocal(each, context)));
-  return { ...produced, table: await context.engine.fromLocal(table), rejects };
+  if (!context.checking) return { ...produced, table: await context.engine.fromLocal(table), rejects };
+  const first = await keepWhere(context.local, table, `${ORDER} < ${CHECKED_ROWS}`);
+  // The rows that are not tried count as filtered, so that a share of rejects is of all that were read.
+  const filtered = (produced.figures?.filtered ?? 0) + table.rows - first.rows;
+  return { table: await context.engine.fromLocal(first), rejects, figures: { filtered } };
 }
 
 async function produceStep(node: StepNode, context: RunContext): Promise<Produced> {

@@ -73,4 +73,6 @@ export interface Produced {
   readonly parts?: Readonly<Record<string, Part>>;
   readonly figures?: Partial<TableFigures>;
   readonly rejects?: readonly Rejects[];
+  /** For each decimal column, the exact sum of the rows that `figures.filtered` counts. */
+  readonly filteredTotals?: Readonly<Record<string, string>>;
 }

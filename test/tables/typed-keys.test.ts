@@ -65,3 +65,11 @@ test("a range ends with the whole of its last day, holds no NaN, and is not in n
 test("text of only spaces is no value", async () => {
   expect(await violations({ rows: [{ k: " a" }, { k: "  " }] }, { required: ["k"] })).toEqual([2]);
 });
+
+test("totals stay exact when a sum needs more than 38 digits", async () => {
+  const nearTen = `9.${"9".repeat(37)}`;
+  const { summary } = await run({
+    sources: { a: column({ type: "decimal", scale: 37 }, ...Array(5).fill(nearTen), "-0.5") },
+  });
+  expect(summary.tables.a.totals.k.kept).toBe(`49.4${"9".repeat(35)}5`);
+});

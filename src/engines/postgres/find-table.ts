@@ -10,6 +10,7 @@ const PART = '(?:"((?:[^"]|"")+)"|([^."]+))';
 const TABLE_NAME = new RegExp(`^(?:${PART}\\.)?${PART}$`);
 
 export interface FoundTable {
+  readonly id: number;
   /** As SQL, spelt the same however the pipeline spelt it. */
   readonly name: string;
   /** The type of its rows, which shows its columns to a user who may not read it. */
@@ -41,7 +42,7 @@ export function tableSql(written: string, fold: (name: string) => string = (name
 /** The table or view of exactly this name, or else the one that SQL would take it for, in lower case. */
 export async function findTable(session: Session, written: string): Promise<FoundTable | undefined> {
   const [found] = await session.query<FoundTable>(
-    `SELECT oid::regclass::text AS name, reltype::regtype::text AS "rowType",
+    `SELECT oid AS id, oid::regclass::text AS name, reltype::regtype::text AS "rowType",
        relkind <> 'v' AND NOT row_security_active(oid) AS "takesCopy"
      FROM pg_class WHERE oid = coalesce(to_regclass($1), to_regclass($2))`,
     [tableSql(written), tableSql(written, (name) => name.toLowerCase())],

@@ -13,7 +13,7 @@ import { noteTemporary } from "../../store/leftovers.js";
 import { runsFolder } from "../../store/state-folder.js";
 import type { RunContext } from "../../tables/context.js";
 import type { Destination, OutputJob } from "../destination.js";
-import { beginReplacement, inheritAccess, type Replacement, replaceFile } from "./replace-file.js";
+import { beginReplacement, inheritAccess, type Replacement, replaceFile, requireReplaceable } from "./replace-file.js";
 import { delimitedWriter } from "./write-delimited.js";
 import { writeJson, writeJsonLines } from "./write-json.js";
 import type { FileWriter } from "./writer.js";
@@ -104,6 +104,8 @@ export const fileDestination: Destination = {
       throw error;
     }
   },
+  check: ({ spec: { file = "" } }, { plan }) =>
+    within(file, async () => requireReplaceable(realPath(resolve(plan.folder, file)))),
   async finish(note, context) {
     const outputs = note as StagedFile[];
     const waiting = outputs.filter((output) => existsSync(replacementOf(output, context).staged));

@@ -1,4 +1,14 @@
-import { accessSync, chmodSync, chownSync, constants, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { OnefoldError } from "../../core/errors.js";
 
@@ -34,20 +44,30 @@ function explained(work: () => void): void {
   }
 }
 
-/** Creates the staged file, after ruling out what would make its rename fail once the run has committed. */
+/** Rules out what would stop the target from being written, or make its rename fail once the run has committed. */
+export function requireReplaceable(target: string): void {
+  explained(() => {
+    const old = statSync(target, { throwIfNoEntry: false });
+    let nearest = dirname(target);
+    while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+    const folder = statSync(nearest);
+    if (!folder.isDirectory()) throw cannotWrite(REASONS.ENOTDIR);
+    if (old && !old.isFile()) throw cannotWrite(old.isDirectory() ? "it is a folder" : "it is a device or a pipe");
+    accessSync(nearest, constants.W_OK);
+    if (!old) return;
+    accessSync(target, constants.W_OK);
+    const mayRename = !(folder.mode & STICKY) || [0, old.uid, folder.uid].includes(process.getuid?.() ?? 0);
+    if (!mayRename) throw cannotWrite("it belongs to another user");
+  });
+}
+
+/** Creates the staged file. */
 export function beginReplacement({ staged, target }: Replacement): void {
+  requireReplaceable(target);
   explained(() => {
     mkdirSync(dirname(target), { recursive: true });
-    const old = statSync(target, { throwIfNoEntry: false });
-    if (old) {
-      if (!old.isFile()) throw cannotWrite(old.isDirectory() ? "it is a folder" : "it is a device or a pipe");
-      accessSync(target, constants.W_OK);
-      const folder = statSync(dirname(target));
-      const mayRename = !(folder.mode & STICKY) || [0, old.uid, folder.uid].includes(process.getuid?.() ?? 0);
-      if (!mayRename) throw cannotWrite("it belongs to another user");
-    }
     // The old file may be private, and so the new one is until it has the same permissions.
-    writeFileSync(staged, "", { flag: "wx", mode: old ? 0o600 : 0o666 });
+    writeFileSync(staged, "", { flag: "wx", mode: existsSync(target) ? 0o600 : 0o666 });
   });
 }
 

@@ -99,6 +99,31 @@ function fitTime(own: Column["type"] | "time", shape: (digits: number) => string
   };
 }
 
+/** The bit in an interval's modifier for each unit below a year, and the unit in ISO 8601. */
+const INTERVAL_UNITS = [
+  [1, "(-?\\d+M)?"],
+  [3, "(-?\\d+D)?"],
+  [10, "(T(-?\\d+H)?"],
+  [11, "(-?\\d+M)?"],
+] as const;
+const SECOND_BIT = 12;
+
+/** The upper half of the modifier has the column's units, and the lower half its precision. */
+const fitInterval: Fitter = (column, modifier) => {
+  const value = textOf(column);
+  const has = (bit: number): boolean => ((modifier >> (16 + bit)) & 1) === 1;
+  if (has(SECOND_BIT)) {
+    const digits = Math.min(modifier & 0xffff, MICROSECOND_DIGITS);
+    const smallUnit = digits < MICROSECOND_DIGITS ? "|(?i:milli|micro|[\\d ][mu]s)" : "";
+    const when = matches(value, `\\.\\d{${digits}}\\d*[1-9]${smallUnit}`);
+    return { value, loss: { when, takes: `an interval with ${plural(digits, "digit")} after the second` } };
+  }
+  const units = INTERVAL_UNITS.slice(0, INTERVAL_UNITS.findLastIndex(([bit]) => has(bit)) + 1).map(([, unit]) => unit);
+  const iso = `P(-?\\d+Y)?${units.join("")}${units.length > 2 ? ")?" : ""}`;
+  const when = `NOT ${matches(value, `^(-?\\d+|PT0S|${iso})$`)}`;
+  return { value, loss: { when, takes: "a whole number, or an ISO 8601 interval with no unit smaller than its own" } };
+};
+
 const FITTERS: Readonly<Record<number, Fitter>> = {
   [Id.INT2]: fitInteger,
   [Id.INT4]: fitInteger,
@@ -119,11 +144,45 @@ const FITTERS: Readonly<Record<number, Fitter>> = {
     "an ISO timestamp without an offset",
   ),
   [Id.TIMESTAMPTZ]: fitTime("timestamptz", (digits) => `${DAY}([T ]${clock(digits)}${OFFSET})?`, "an ISO timestamp"),
+  [Id.INTERVAL]: fitInterval,
   [Id.TIME]: fitTime("time", clock, "a time of day"),
   [Id.TIMETZ]: fitTime("time", (digits) => clock(digits) + OFFSET, "a time of day"),
 };
 
+/** The ids of the built-in array types, which never change, and of their items. */
+const ITEM_TYPES: Readonly<Record<number, number>> = {
+  791: Id.MONEY,
+  1002: Id.CHAR,
+  1003: NAME_TYPE_ID,
+  1014: Id.BPCHAR,
+  1015: Id.VARCHAR,
+  1021: Id.FLOAT4,
+  1022: Id.FLOAT8,
+  1115: Id.TIMESTAMP,
+  1182: Id.DATE,
+  1183: Id.TIME,
+  1185: Id.TIMESTAMPTZ,
+  1187: Id.INTERVAL,
+  1231: Id.NUMERIC,
+  1270: Id.TIMETZ,
+};
+
+const ARRAY_ITEM = `'"(?:[^"\\\\]|\\\\.)*"|[^{},"\\s](?:[^{},]*[^{},\\s])?'`;
+
+/** An array's text goes as it is, and each of its items must fit. */
+function fitArray(column: Column, fitItem: Fitter, modifier: number): Fit {
+  const value = textOf(column);
+  const { loss } = fitItem({ name: "__item", type: "text" }, modifier);
+  if (!loss) return { value };
+  const written = `list_filter(regexp_extract_all(${replaceAll(value, "^[^{]*", "")}, ${ARRAY_ITEM}), lambda __item: upper(__item) <> 'NULL')`;
+  const items = `list_transform(${written}, lambda __item: ${replaceAll("__item", '"|\\\\(.)', "$1")})`;
+  const when = `len(list_filter(${items}, lambda __item: ${loss.when})) > 0`;
+  return { value, loss: { when, takes: `${loss.takes} in each item` } };
+}
+
 /** For any other type, PostgreSQL reads the value's text or refuses it. */
 export function fitColumn(column: Column, { dataTypeID, dataTypeModifier }: pg.FieldDef): Fit {
+  const fitItem = FITTERS[ITEM_TYPES[dataTypeID]];
+  if (fitItem) return fitArray(column, fitItem, dataTypeModifier);
   return FITTERS[dataTypeID]?.(column, dataTypeModifier) ?? { value: plainValue(column) };
 }

@@ -1,4 +1,4 @@
-import { within } from "../../core/errors.js";
+import { OnefoldError, within } from "../../core/errors.js";
 import type { Session } from "../../engines/postgres/session.js";
 
 /** One output as plain data, so that a later run can repeat it. Names are SQL, and nothing in it is secret. */
@@ -20,6 +20,25 @@ export type Load = {
 
 export function isAppend({ clear, key }: Load): boolean {
   return clear === undefined && key === undefined;
+}
+
+/** Refuses a load that the user may not carry out, without trying it. */
+export async function requireRights(session: Session, { table, create, clear, key }: Load): Promise<void> {
+  const schema = "CASE WHEN cardinality(parse_ident($1)) = 2 THEN (parse_ident($1))[1] ELSE current_schema() END";
+  const rights: Record<string, string | undefined> = create
+    ? {
+        "create the table, or its schema does not exist": `has_schema_privilege(to_regnamespace(quote_ident(${schema})), 'CREATE')`,
+      }
+    : {
+        "insert into the table": "has_any_column_privilege($1, 'INSERT')",
+        "delete from the table": clear && "has_table_privilege($1, 'DELETE')",
+        "update the table": key && "has_any_column_privilege($1, 'UPDATE')",
+      };
+  for (const [action, test] of Object.entries(rights)) {
+    if (!test) continue;
+    const [{ granted }] = await session.query<{ granted: boolean | null }>(`SELECT ${test} AS granted`, [table]);
+    if (!granted) throw new OnefoldError("io", `this user may not ${action}.`);
+  }
 }
 
 const INCOMING = "pg_temp.onefold_incoming";

@@ -6,11 +6,11 @@ import { OnefoldError, toOnefoldError, within } from "../../core/errors.js";
 import type { OutputSpec } from "../../core/pipeline/schema.js";
 import { listed } from "../../core/words.js";
 import { type Address, labelOf, parseAddress } from "../../engines/postgres/address.js";
-import { findTable } from "../../engines/postgres/find-table.js";
+import { type FoundTable, findTable } from "../../engines/postgres/find-table.js";
 import { Session, type SessionOptions } from "../../engines/postgres/session.js";
 import type { RunContext } from "../../tables/context.js";
 import type { Destination, OutputJob, Staged } from "../destination.js";
-import { applyLoads, isAppend, type Load } from "./load.js";
+import { applyLoads, isAppend, type Load, requireRights } from "./load.js";
 import { planLoad } from "./plan-load.js";
 import { hasCommitted, writeReceipt } from "./receipt.js";
 import { inReferenceOrder } from "./references.js";
@@ -45,12 +45,31 @@ async function removeFiles(batch: Batch, context: RunContext): Promise<void> {
   for (const path of files.map(pathIn(batch, context))) await rm(path, { force: true });
 }
 
-async function refuseSourceTable(session: Session, address: Address, load: Load, { plan }: RunContext): Promise<void> {
-  for (const [name, { postgres }] of Object.entries(plan.pipeline.sources)) {
-    if (!postgres?.table || databaseOf(parseAddress(postgres.url)) !== databaseOf(address)) continue;
-    if ((await findTable(session, postgres.table))?.name !== load.table) continue;
+async function refuseSourceTable(session: Session, address: Address, load: Load, context: RunContext): Promise<void> {
+  if (load.create) return;
+  for (const [name, { postgres }] of Object.entries(context.plan.pipeline.sources)) {
+    const from = postgres?.table && parseAddress(postgres.url);
+    if (!from || labelOf(from) !== labelOf(address)) continue;
+    const findSource = (reader: Session): Promise<FoundTable | undefined> =>
+      findTable(reader, postgres.table as string);
+    // Another user, such as one who may only read, can have another search path.
+    const source = await (databaseOf(from) === databaseOf(address)
+      ? findSource(session)
+      : Session.use(from, "read", optionsOf(context), findSource));
+    if (source?.id !== (await findTable(session, load.label))?.id) continue;
     throw new OnefoldError("usage", `the table is also the source ${name}. Write to another table.`);
   }
+}
+
+function check(job: OutputJob, context: RunContext): Promise<void> {
+  const address = addressOf(job.spec);
+  return within(job.spec.postgres?.table as string, () =>
+    Session.use(address, "read", optionsOf(context), async (session) => {
+      const { load } = await planLoad(job, "", session, context);
+      await refuseSourceTable(session, address, load, context);
+      await requireRights(session, load);
+    }),
+  );
 }
 
 async function spool(rows: string, path: string, { local }: RunContext): Promise<void> {
@@ -156,4 +175,8 @@ async function finish(batches: readonly Batch[], context: RunContext): Promise<v
  * Staging loads the rows in a transaction that stays open, so publishing is one commit. Until then the rows also
  * wait in the run's folder, from which `finish` loads them again if the transaction was lost.
  */
-export const postgresDestination: Destination = { stage, finish: (note, context) => finish(note as Batch[], context) };
+export const postgresDestination: Destination = {
+  stage,
+  check,
+  finish: (note, context) => finish(note as Batch[], context),
+};

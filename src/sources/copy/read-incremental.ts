@@ -4,6 +4,7 @@ import { toList } from "../../core/pipeline/table-keys.js";
 import { quoteName } from "../../core/sql.js";
 import { findColumn, foldName, requireColumn, requireOrderable, type Table } from "../../core/table.js";
 import type { Produced, RunContext } from "../../tables/context.js";
+import { totalsLeftOut } from "../../tables/totals.js";
 import { type RawTable, rawNameOf, type SourceReader, typeRows } from "../source.js";
 import { dropDeleted } from "./drop-deleted.js";
 import { foldChanges } from "./fold-changes.js";
@@ -77,7 +78,12 @@ export async function withoutDeleted(produced: Produced, node: SourceNode, conte
     requireColumn(table, name, node.name),
   );
   const live = await dropDeleted(context.local, table, mark, keyColumns, cursor);
-  return { ...produced, table: live, figures: { ...produced.figures, filtered: table.rows - live.rows } };
+  return {
+    ...produced,
+    table: live,
+    filteredTotals: await totalsLeftOut(context.local, table, live),
+    figures: { ...produced.figures, filtered: table.rows - live.rows },
+  };
 }
 
 /**
