@@ -25,3 +25,13 @@ test("check finds a file that cannot be written, and makes no folder", async () 
   expect((await failure(to("taken.csv"))).message).toContain("it is a folder");
   expect((await failure(to("taken.csv/x/a.csv"))).message).toContain("a part of its path is a file");
 });
+
+test("the whole table of an incremental source is not appended on every run", async () => {
+  const postgres = { url: "postgres://127.0.0.1/unused", table: "t" };
+  const pipeline = {
+    sources: { a: { postgres, key: "id", incremental: { cursor: "id" } } },
+    steps: { b: { from: "a" } },
+    outputs: [{ from: "b", postgres: { ...postgres, table: "u" }, mode: "append" }],
+  };
+  expect((await failure(check(pipeline))).message).toContain("Use mode: upsert");
+});

@@ -91,3 +91,8 @@ test("an alias leads to the names in its expression", () => {
   expect(uses.get("top")).toContain("n");
   expect(uses.has("shop")).toBe(false);
 });
+
+test("an allowed value keeps its spelling", () => {
+  const { sources } = parse("sources:", "  a: { file: a.csv, contract: { values: { paid: [True, FALSE, true] } } }");
+  expect(sources.a.contract.values.paid).toEqual(["True", "FALSE", true]);
+});

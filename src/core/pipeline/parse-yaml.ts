@@ -66,14 +66,21 @@ export function parsePipelineYaml(written: string, file: string): Pipeline {
       // As numbers, 01234 and 9007199254740993 would lose digits, so they stay as written.
       const losesDigits = typeof node.value === "number" && node.source !== String(node.value);
       // So do a column called NULL or TRUE, and those words under nulls.
-      const isWord = key === "key" || (isSeq(ancestors.at(-1)) && ancestors.some(isNullsPair));
-      if (losesDigits || (isWord && node.source && (node.value === null || typeof node.value === "boolean")))
+      const isWord = key === "key" || (isSeq(ancestors.at(-1)) && isUnder("nulls", ancestors));
+      // And an allowed value such as True, which text must match letter for letter.
+      const isAllowed =
+        typeof node.value === "boolean" && node.source !== String(node.value) && isUnder("contract", ancestors);
+      if (
+        losesDigits ||
+        isAllowed ||
+        (isWord && node.source && (node.value === null || typeof node.value === "boolean"))
+      )
         node.value = node.source;
     },
   });
   return validatePipeline(document.toJS(), (path) => lineAt(offsetOf(document.contents, path)));
 }
 
-function isNullsPair(node: unknown): boolean {
-  return isPair(node) && isScalar(node.key) && node.key.value === "nulls";
+function isUnder(key: string, ancestors: readonly unknown[]): boolean {
+  return ancestors.some((node) => isPair(node) && isScalar(node.key) && node.key.value === key);
 }

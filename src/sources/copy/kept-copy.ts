@@ -51,7 +51,7 @@ function definitionOf({ spec }: SourceNode, { timezone }: Plan): string {
     http && {
       ...http,
       url: publicUrl(http.url),
-      auth: undefined,
+      auth: [http.auth?.basic?.username, http.auth?.oauth2?.clientId, http.auth?.oauth2?.scope],
       timeout: undefined,
       retries: undefined,
       headers: withoutSecrets(http.headers),
