@@ -78,6 +78,8 @@ export interface Engine {
   query<Result = Row>(sql: string): Promise<Result[]>;
   /** The columns that a query would have, without running it. */
   describe(sql: string): Promise<DescribedColumn[]>;
+  /** For an engine that can round one decimal to fit another's type: the scales that it would round to in this query. */
+  roundedScales?(sql: string): Promise<number[]>;
   store(sql: string): Promise<Stored>;
   /** Like `store`, and adds the `ORDER` column, rising in the order that the query gave its rows. */
   storeNumbered(sql: string): Promise<Stored>;

@@ -5,6 +5,7 @@ import { namesByAlias, tableReferences } from "../core/sql-scan.js";
 import { type Column, findColumn, foldName, type Origin, originsOf, type Table, uniqueNames } from "../core/table.js";
 import { suggest } from "../core/words.js";
 import type { Produced, RunContext } from "../tables/context.js";
+import { exactQuery } from "../tables/exact-decimals.js";
 import { bindTables, convertedList, withoutConversion } from "../tables/user-sql.js";
 
 /** Follows a result column back through the query's aliases to the input columns that it mentions. */
@@ -33,7 +34,11 @@ function explainUnknownTable(error: unknown, sql: string, context: RunContext): 
 export async function sqlStep(node: StepNode, context: RunContext): Promise<Produced> {
   const { engine } = context;
   const sql = (node.spec.sql as string).replace(/;(?:\s|--[^\n']*(?:\n|$))*$/, "");
-  const query = `${await bindTables(sql, node, context)}\n`;
+  const { query } = await exactQuery(
+    { table: undefined, context },
+    node,
+    async (inputs) => `${await bindTables(sql, node, inputs.context)}\n`,
+  );
   const described = await engine.describe(query).catch((error) => {
     throw explainUnknownTable(error, sql, context);
   });

@@ -4,6 +4,7 @@ import { countWhere, inOrder, quoteName, wholeRow } from "../core/sql.js";
 import { requireColumn, requireOrderable, type Table } from "../core/table.js";
 import { countAll, type Engine } from "../engines/engine.js";
 import type { RunContext } from "./context.js";
+import { exactQuery } from "./exact-decimals.js";
 import { isTime } from "./key-text.js";
 import { bindExpression, namedRelation } from "./user-sql.js";
 
@@ -36,19 +37,19 @@ export async function keepWhere(engine: Engine, table: Table, condition: string)
 /** Applies `day` and `where`. The rows left out are counted apart from those kept, for the ledger to check. */
 export async function filterRows(table: Table, node: PlanNode, context: RunContext): Promise<Filtered> {
   const { engine, plan } = context;
-  const conditions: string[] = [];
-  if (node.role === "source" && node.spec.day && plan.date) {
-    conditions.push(onBusinessDay(table, node.name, node.spec.day, plan.date));
-  }
   const { where } = node.spec;
-  if (where) conditions.push(await within("where", () => bindExpression(where, table, node, context)));
-  if (conditions.length === 0) return { table, filtered: 0 };
+  const day = node.role === "source" ? node.spec.day : undefined;
+  const onDay = day && plan.date ? [onBusinessDay(table, node.name, day, plan.date)] : [];
+  if (!where && onDay.length === 0) return { table, filtered: 0 };
 
   return within(where ? "where" : "day", async () => {
-    const condition = `coalesce(${conditions.join(" AND ")}, false)`;
-    const judged = { ...table, relation: `(SELECT *, ${condition} AS __kept FROM ${namedRelation(table, node)})` };
+    const { query } = await exactQuery({ table, context }, node, async (inputs) => {
+      const conditions = where ? [...onDay, await bindExpression(where, table, node, inputs.context)] : onDay;
+      return `SELECT *, coalesce(${conditions.join(" AND ")}, false) AS __kept FROM ${namedRelation(inputs.table, node)}`;
+    });
+    const judged = { ...table, relation: `(${query})` };
     // A condition that draws random numbers must be judged once, or the two counts would disagree.
-    const isVolatile = /\b(random|rand|uuid|select)\b/i.test(condition);
+    const isVolatile = /\b(random|rand|uuid|select|from|over)\b/i.test(where ?? "");
     const settled = isVolatile
       ? { ...table, ...(await engine.store(inOrder({ ...judged, sorted: false }, "*"))) }
       : judged;

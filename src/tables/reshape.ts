@@ -4,6 +4,7 @@ import { carried, inOrder, nameList, quoteName, wholeRow } from "../core/sql.js"
 import { type Column, findColumn, foldName, originsOf, requireColumn, type Table, uniqueNames } from "../core/table.js";
 import { suggest } from "../core/words.js";
 import type { RunContext } from "./context.js";
+import { exactQuery } from "./exact-decimals.js";
 import { bindExpression, columnsUsedBy, convertedList, namedRelation, withoutConversion } from "./user-sql.js";
 
 type Expressions = Readonly<Record<string, string | number | boolean>>;
@@ -70,10 +71,14 @@ async function compute(
   context: RunContext,
 ): Promise<Table> {
   const { engine } = context;
-  const items = await Promise.all(
-    computed.map(async ({ name, sql }) => `${await bindExpression(sql, table, node, context)} AS ${quoteName(name)}`),
-  );
-  const query = `SELECT ${items.join(", ")}, ${carried(table)} FROM ${namedRelation(table, node)}`;
+  const { query } = await exactQuery({ table, context }, node, async (inputs) => {
+    const items = await Promise.all(
+      computed.map(
+        async ({ name, sql }) => `${await bindExpression(sql, table, node, inputs.context)} AS ${quoteName(name)}`,
+      ),
+    );
+    return `SELECT ${items.join(", ")}, ${carried(table)} FROM ${namedRelation(inputs.table, node)}`;
+  });
   const described = await engine.describe(`SELECT ${nameList(computed)} FROM (${query})`);
   // Subqueries and window functions need not keep the order of their input.
   const sorted = table.sorted && !computed.some(({ sql, copies }) => !copies && /\b(select|from|over)\b/i.test(sql));

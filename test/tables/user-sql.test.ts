@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { run } from "../../src/index.js";
-import { csv, failure, pluck } from "../support/project.js";
+import { csv, failure, isOnSpark, pluck } from "../support/project.js";
 
 const sources = {
   sales: { text: csv("id,amount,paid,due", "1,9.4,3/14/2026,2026-04-01", "2,10,11/2/2025,2025-12-01") },
@@ -67,3 +67,36 @@ test("a column of nulls does not turn a union's numbers into text", async () => 
   expect(pluck(rows.s, "n")).toEqual([null, 5]);
   expect(summary.warnings).toEqual([]);
 });
+
+const money = { money: { text: csv("price,rate", "1.2,0.12345"), columns: { price: "decimal", rate: "decimal" } } };
+
+test("decimals of two scales meet without rounding", async () => {
+  const { rows } = await step(
+    {
+      from: "money",
+      where: "coalesce(rate, price) > 0.12 AND price NOT IN (1.24, 1.21) AND price < 1.21",
+      select: {
+        rate: "rate",
+        price: "price",
+        either: "coalesce(rate, price)",
+        fee: "CASE WHEN price < 0 THEN price ELSE 0.25 END",
+      },
+      contract: { checks: { exact: "least(price, rate) = 0.12345" } },
+    },
+    money,
+  );
+  expect(rows.s).toMatchObject([{ price: "1.2", either: "0.12345", fee: "0.25" }]);
+  const stacked = await step({ sql: "SELECT price FROM money UNION ALL SELECT rate FROM money ORDER BY 1" }, money);
+  expect(pluck(stacked.rows.s, "price")).toEqual(["0.12345", "1.20000"]);
+});
+
+test.skipIf(isOnSpark)(
+  "rounding that cannot be avoided is refused, unless it is asked for or loses nothing",
+  async () => {
+    const sums = "SELECT sum(price) AS n FROM money UNION ALL SELECT sum(rate) FROM money";
+    expect((await failure(step({ sql: sums }, money))).message).toContain("would round");
+    const sql = `SELECT coalesce(sum(price), 0.00) AS a, CAST(sum(rate) AS DECIMAL(38, 2)) AS b, round(sum(rate), 1) AS c,
+    CAST('nan' AS DOUBLE) AS d FROM money`;
+    expect((await step({ sql }, money)).rows.s).toMatchObject([{ a: "1.2", b: "0.12", c: "0.1" }]);
+  },
+);

@@ -7,6 +7,7 @@ import type { DescribedColumn, Engine, Stored } from "../engine.js";
 import type { Matcher } from "../matcher.js";
 import { type Resources, resourcesOf } from "../resources.js";
 import { describeColumn } from "./column-types.js";
+import { roundedScales } from "./decimal-casts.js";
 import { duckdbDialect } from "./dialect.js";
 import { duckdbError } from "./errors.js";
 
@@ -98,6 +99,10 @@ export class LocalEngine implements Engine {
       statement.destroySync();
       return columns;
     });
+  }
+
+  roundedScales(sql: string): Promise<number[]> {
+    return roundedScales(this, sql);
   }
 
   /** A name that no table has yet. */

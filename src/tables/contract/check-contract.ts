@@ -7,8 +7,9 @@ import { type Column, LINEAGE, ORDER, type Table } from "../../core/table.js";
 import { formatShare, plural, quoted } from "../../core/words.js";
 import { countAll, type Engine } from "../../engines/engine.js";
 import type { RunContext } from "../context.js";
+import { exactQuery, type SqlInputs } from "../exact-decimals.js";
 import { lineageList, placeOfRow, rawValues, reportTable, SAMPLE_ROWS } from "../rejects.js";
-import { namedRelation } from "../user-sql.js";
+import { bindExpression, namedRelation } from "../user-sql.js";
 import { type RowRule, rowRulesOf } from "./rules.js";
 
 export interface ContractResult {
@@ -89,12 +90,23 @@ function tableRules(
   return rules;
 }
 
+/** What the contract's own SQL must read, so that it rounds no decimal. */
+async function inputsForChecks(given: SqlInputs<Table>, node: PlanNode): Promise<SqlInputs<Table>> {
+  const checks = Object.values(node.spec.contract?.checks ?? {});
+  if (checks.length === 0) return given;
+  return exactQuery(given, node, async ({ table, context }) => {
+    const bound = await Promise.all(checks.map((sql) => bindExpression(sql, table, node, context)));
+    return `SELECT ${bound.join(", ")} FROM ${namedRelation(table, node)}`;
+  });
+}
+
 export async function checkContract(
-  table: Table,
+  input: Table,
   figures: TableFigures,
   node: PlanNode,
-  context: RunContext,
+  runContext: RunContext,
 ): Promise<ContractResult> {
+  const { table, context } = await inputsForChecks({ table: input, context: runContext }, node);
   const { engine } = context;
   const contract = node.spec.contract ?? {};
   const wholeRules = tableRules(contract, figures);
