@@ -1,5 +1,4 @@
 export const JOIN_KINDS = ["left", "inner", "right", "full", "semi", "anti"] as const;
 export const KEY_RULES = ["digits", "number", "lower", "alphanumeric", "email", "phone"] as const;
 
-export type JoinKind = (typeof JOIN_KINDS)[number];
 export type KeyRuleName = (typeof KEY_RULES)[number];

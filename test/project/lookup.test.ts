@@ -48,3 +48,10 @@ test("values that cannot be looked up are refused", async () => {
   expect(await refusal({ given: ["Mara", "Bel"] })).toMatch(/Only an email or a phone/);
   expect(await refusal({ given: { first: "Mara" } })).toMatch(/must be text/);
 });
+
+test("too little to be sure of, but more likely than not, is possible whatever reviewAt is", async () => {
+  const { project } = await club([`1,${MARA},`], { mergeAt: 1, reviewAt: 1 });
+  const { status, candidates } = await project.lookup({ given: "Marabel", family: "Okonedo" });
+  expect(candidates[0].score).toBeLessThan(1);
+  expect(status).toBe("possible");
+});

@@ -114,6 +114,8 @@ export async function lookup(run: ResolvedRun, record: LookupRecord, limit: numb
     const ranked = [...new Set([allowed[0], ...candidates])];
     return { ...about, status: "known", entityId: allowed[0].entityId, candidates: ranked.slice(0, limit) };
   }
-  const status = candidates.some(({ score }) => score >= settings.reviewAt) ? "possible" : "unknown";
+  // Someone who is more likely than not to be known is never called unknown, which would invite a duplicate.
+  const possibleAt = settings.scoring === "similarity" ? settings.reviewAt : Math.min(settings.reviewAt, 0.5);
+  const status = candidates.some(({ score }) => score >= possibleAt) ? "possible" : "unknown";
   return { ...about, status, entityId: null, candidates: candidates.slice(0, limit) };
 }
