@@ -39,7 +39,6 @@ function problemOf(spec: OutputSpec, plan: Plan): string | undefined {
   }
   const misplaced = NARROW_SETTINGS.find(([setting, , applies]) => spec[setting] !== undefined && !applies(spec));
   if (misplaced) return `${misplaced[0]} applies only to an output with ${misplaced[1]}. Remove it.`;
-  if (!spec.postgres && mode && mode !== "replace") return `mode: ${mode} applies only to a postgres output.`;
   if (mode === "upsert" && !spec.key) return "mode: upsert needs key, the columns that identify a row.";
   if (mode === "replaceDay" && !spec.day) return "mode: replaceDay needs day, the column that holds each row's date.";
   if (mode === "append" && (variesByDay(plan, from) || Object.values(plan.pipeline.sources).some(({ day }) => day))) {

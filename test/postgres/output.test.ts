@@ -236,7 +236,7 @@ describe.runIf(hasPostgres)("a PostgreSQL output", () => {
   test.each([
     [{ mode: "upsert" }, /needs key/],
     [{ mode: "replaceDay" }, /needs day/],
-    [{ mode: "append", postgres: undefined, file: "t.csv" }, /only to a postgres output/],
+    [{ mode: "append", postgres: undefined, file: "t.csv" }, /only to an output with a PostgreSQL table/],
   ])("refuses %j", async (settings, message) => {
     const error = await failure(load(server, [["t", "SELECT 1 AS id", settings]]));
     expect(error).toMatchObject({ code: "usage", message: expect.stringMatching(message) });
