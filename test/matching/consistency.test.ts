@@ -11,7 +11,7 @@ import {
   scorePairs,
   trainModel,
 } from "../../src/matching/index.js";
-import { accuracy, batchFor, generatedPeople, groupsOf, PEOPLE, resolveRows } from "./support.js";
+import { accuracy, batchFor, generatedPeople, groupsOf, PEOPLE, resolveRows, settingsOf } from "./support.js";
 
 const rows = generatedPeople(9000);
 const batch = batchFor(rows, PEOPLE);
@@ -140,4 +140,10 @@ test("a model trained on a third of the records serves them all", async () => {
   const { precision, recall } = accuracy(rows, await inPhases(model));
   expect(precision).toBeGreaterThan(0.98);
   expect(recall).toBeGreaterThan(0.96);
+});
+
+test("row order changes nothing where texts differ only in their spaces", async () => {
+  const titles = ["desk lamp", "desklamp", "floor lamp", "floorlamp"].map((title) => ({ id: title, title }));
+  const settings = settingsOf({ title: "text" });
+  expect((await resolveRows(titles.toReversed(), settings)).model).toEqual((await resolveRows(titles, settings)).model);
 });

@@ -151,3 +151,9 @@ test("exact keys work with no fields at all", async () => {
   const rows = table("id|code", "a|7", "b|7", "c|8");
   expect((await resolveRows(rows, settingsOf({}, { exact: [["code"]] }))).groups).toEqual(["a b"]);
 });
+
+test("with both thresholds at 1, similarity scoring merges only what is equal", async () => {
+  const rows = table("id|name", "a|Johanna Berg", "b|JOHANNA BERG", "c|Johana Berg");
+  const settings = settingsOf({ name: "personName" }, { scoring: "similarity", mergeAt: 1, reviewAt: 1 });
+  expect((await resolveRows(rows, settings)).groups).toEqual(["a b"]);
+});

@@ -54,7 +54,8 @@ export class GroupClusterer {
   /** For two clusters that were weighed and left apart, how many records they had then. */
   private readonly weighed = new Map<number, number>();
   private readonly queued = new Set<number>();
-  private isLarge = false;
+  /** Whether it can matter which root survives a join, and how the rings are linked. */
+  private needsOrder = false;
 
   constructor(private readonly input: ClusterInput) {
     const { model, records, forest, decisions } = input;
@@ -68,11 +69,12 @@ export class GroupClusterer {
   /** Clusters the group whose edges are `order[start..end)`, and which has `size` records. */
   cluster(order: Uint32Array, start: number, end: number, size: number): void {
     const { weight } = this.input.edges;
-    this.isLarge = size > RING_REACH;
+
     this.sort(order, start, end);
     let strongEnd = start;
     while (strongEnd < end && weight[order[strongEnd]] >= this.mergeWeight) strongEnd++;
     const isClique = strongEnd - start === (size * (size - 1)) / 2;
+    this.needsOrder = !isClique || size > RING_REACH;
     let apart = size;
     for (let at = start; at < strongEnd && apart > 1; at++)
       if (this.joinStrong(order, at, strongEnd, isClique)) apart--;
@@ -143,14 +145,16 @@ export class GroupClusterer {
     if (weight[edge] === Number.POSITIVE_INFINITY) return this.link(edge, a, b, EXACT, 1);
     if (!isClique && !this.isUnanimous(order, at, strongEnd, a, b)) {
       if (weight[edge] < this.mergeWeight + this.stake(a, b) || !this.weigh(edge, a, b)) return false;
-      const lift = weight[edge] - this.input.edges.ownWeight[edge];
-      if (
-        this.pooling.pooled + lift < (this.scorer.isLearned ? 0 : this.reviewWeight) ||
-        (lift <= 0 && this.pooling.mean < LEAST_MEAN)
-      )
-        return false;
+      if (!this.clustersAgree(weight[edge] - this.input.edges.ownWeight[edge])) return false;
     }
     return this.link(edge, a, b, FUZZY, probabilityOf(weight[edge]));
+  }
+
+  /** Whether the clusters last weighed may join on a strong pair, which gained `lift` bits from having no rival. */
+  private clustersAgree(lift: number): boolean {
+    const { pooled, mean } = this.pooling;
+    if (!this.scorer.isLearned) return pooled >= this.reviewWeight;
+    return pooled + lift >= 0 && (lift > 0 || mean >= LEAST_MEAN);
   }
 
   /** Joins two clusters that no one pair of records is enough for, if all their evidence together is. */
@@ -198,8 +202,8 @@ export class GroupClusterer {
 
   private link(edge: number, a: number, b: number, kind: number, score: number): true {
     const { edges } = this.input;
-    // The order decides how the rings join, and so who speaks for a large cluster. It must not come from the rows'.
-    if (!this.isLarge || this.endOf(edge, -1) === edges.left[edge]) this.clusters.join(a, b);
+    // Which of the two is `left` comes from the order of the rows.
+    if (!this.needsOrder || this.endOf(edge, -1) === edges.left[edge]) this.clusters.join(a, b);
     else this.clusters.join(b, a);
     edges.kind[edge] = kind;
     edges.score[edge] = score;

@@ -1,6 +1,7 @@
 import { hasPieces, pieces, readPieces } from "../blocking/pieces.js";
 import { domainHash } from "../compare/email-name.js";
 import { readTerms, TEXT_SCALE, terms } from "../compare/text.js";
+import { combine } from "../hash.js";
 import { IntMap } from "../int-map.js";
 import { KINDS } from "../kinds.js";
 import type { Layout } from "../records/layout.js";
@@ -115,15 +116,13 @@ function countParts(input: CountInput, part: number): Omit<Statistics, "values">
     ),
   };
   if (KINDS[kind].scale !== TEXT_SCALE) return counted;
-  const tallyTerms = tallyOf(records, terms, (...value) => readTerms(...value, byWords ?? false));
-  // Each different value counts once, or the name of a large entity would pass for common words.
+  // Each different text counts once, or the name of a large entity would pass for common words.
   const seen = new IntMap(TERM_SAMPLE);
-  const { counts, scale } = count(
-    input,
-    slots,
-    TERM_SAMPLE,
-    (counts, cell) => seen.add(cells[cell + 1], 1) === 1 && tallyTerms(counts, cell),
-  );
+  const readNewTerms = (text: Uint8Array, start: number, end: number): number => {
+    const length = readTerms(text, start, end, byWords ?? false);
+    return seen.add(terms.subarray(0, length).reduce(combine, 1) || 1, 1) === 1 ? length : 0;
+  };
+  const { counts, scale } = count(input, slots, TERM_SAMPLE, tallyOf(records, terms, readNewTerms));
   return { ...counted, terms: summarize(counts, seen.size, scale) };
 }
 

@@ -23,7 +23,9 @@ export interface Scores extends ScoredPairs {
 export function scoreList(scorer: Scorer, pairs: Int32Array): Scores {
   const { settings, weights } = scorer.model;
   const lift = Math.min(1, ...weights.unmatched) ** 2;
-  const reviewOdds = (0.999 * settings.reviewAt) / (1 - settings.reviewAt);
+  // A little below the threshold, for rounding.
+  const leastScore = 0.999 * Math.min(settings.reviewAt, settings.mergeAt);
+  const reviewOdds = leastScore / (1 - leastScore);
   const leastOdds = scorer.isLearned ? lift * Math.min(LEAST_ODDS, reviewOdds) : reviewOdds;
   const left = new Uint32Array(pairs.length / 2);
   const right = new Uint32Array(left.length);
