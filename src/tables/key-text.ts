@@ -36,7 +36,9 @@ function speltLike(text: string, other: Column, dialect: Dialect): string {
   if (other.type === "date") return dialect.replaceAll(text, `^(${DAY})[T ]00:00(:00(\\.0+)?)?$`, "$1");
   if (!isTime(other)) return text;
   const [type, instant] = [dialect.typeName(other), dialect.typeName({ type: "timestamptz" })];
-  const time = `CASE WHEN ${dialect.matches(text, `^${WALL_TIME}$`)} THEN TRY_CAST(${text} AS ${type})
+  const cast = `TRY_CAST(${text} AS ${type})`;
+  const wallTime = (other.type === "timestamptz" && dialect.laterInstant?.(cast)) || cast;
+  const time = `CASE WHEN ${dialect.matches(text, `^${WALL_TIME}$`)} THEN ${wallTime}
     WHEN ${dialect.matches(text, `^${WALL_TIME}${OFFSET}$`)} THEN CAST(TRY_CAST(${text} AS ${instant}) AS ${type}) END`;
   return `coalesce(${dialect.asText(time, other)}, ${text})`;
 }

@@ -55,7 +55,8 @@ export async function totalsLeftOut(engine: Engine, before: Table, after: Table)
   const sums = await unitSums(
     engine,
     columns,
-    `${before.relation} WHERE ${ORDER} NOT IN (SELECT ${ORDER} FROM ${after.relation})`,
+    // For a plain NOT IN, Spark would send every kept row to every executor.
+    `${before.relation} WHERE NOT coalesce(${ORDER} IN (SELECT ${ORDER} FROM ${after.relation}), false)`,
   );
   return Object.fromEntries(columns.map(({ name, scale = 0 }, at) => [name, fromUnits(sums[at], scale)]));
 }

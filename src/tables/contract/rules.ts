@@ -140,7 +140,8 @@ const references: RuleMaker = (contract, { table, node, context, column, dialect
       code: "references",
       demand: `${ours.name} must be in ${target.table}.${theirs.name}`,
       columns: [ours],
-      broken: `${value} IS NOT NULL AND ${value} NOT IN (SELECT ${known} FROM ${other.relation} WHERE ${known} IS NOT NULL)`,
+      // Spark runs a plain NOT IN as a nested loop, in which -0.0 is not 0.0.
+      broken: `${value} IS NOT NULL AND NOT coalesce(${value} IN (SELECT ${known} FROM ${other.relation} WHERE ${known} IS NOT NULL), false)`,
     };
   });
 

@@ -52,7 +52,7 @@ function hasDecimalCommas(layouts: readonly Layout[], { spec }: SourceNode): boo
 }
 
 /** The columns of all the files together, as text. Those that some files lack are reported. */
-function columnsOf(layouts: readonly Layout[], node: SourceNode, context: RunContext): Column[] {
+export function columnsOf(layouts: readonly Layout[], node: SourceNode, context: RunContext): Column[] {
   const decimalComma = hasDecimalCommas(layouts, node) || undefined;
   const layers = layouts.map(({ file, names }) => ({
     name: file.name,

@@ -1,9 +1,10 @@
 import { LIMITS } from "../../../core/limits.js";
 import { countWhere, quoteName } from "../../../core/sql.js";
-import { type Column, ORDER, type Table } from "../../../core/table.js";
+import { ORDER, type Table } from "../../../core/table.js";
 import { countAll, type Dialect, type FileScan, type Scanned } from "../../../engines/engine.js";
 import { encodingOf, isUtf8 } from "../decoder.js";
 import { type Layout, layoutOf, USUAL_DELIMITERS } from "../delimited/layout.js";
+import { columnsOf } from "../delimited/read-delimited.js";
 import { escapePattern, SPACES } from "../delimited/row-parser.js";
 import { type Candidate, isLabelled, LAST_ROWS, MOST_CANDIDATES, mayHaveStrayRows } from "../delimited/stray-rows.js";
 import { firstBytes, startsAsGzip } from "../read-bytes.js";
@@ -82,9 +83,7 @@ export const readDelimitedOnCluster: ClusterReader = async (read) => {
   if (!scanned || (await hasIrregularLines(scanned, layout, read))) return undefined;
 
   const skipped = linesBeforeData(layout);
-  const decimalComma = layout.delimiter === ";" || undefined;
-  const columns = layout.names.map((name): Column => ({ name, type: "text", decimalComma }));
-  const table = tableOfScan(scanned, columns, skipped, read, dialect);
+  const table = tableOfScan(scanned, columnsOf([layout], node, context), skipped, read, dialect);
   if (node.spec.allRowsAreData) return table;
   const lastRows = scanned.rows.map((count) => count - skipped);
   return (await mayHaveStrayRows(await strayCandidates(table, lastRows, read), table)) ? undefined : table;
