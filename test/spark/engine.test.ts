@@ -17,6 +17,10 @@ test("rows that several tasks wrote are numbered without gaps, and reach the cli
     const inPlace = `SELECT count(*) AS n FROM ${relation} WHERE __order = rowid AND id = ${rows - 1} - rowid`;
     expect(await local.query(inPlace)).toEqual([{ n: String(rows) }]);
 
+    const [path] = /'[^']+\.parquet'/.exec(table.relation);
+    const [{ most }] = await local.query(`SELECT max(row_group_num_rows) AS most FROM parquet_metadata(${path})`);
+    expect(Number(most)).toBeLessThan(65_000);
+
     await cluster.release(stored);
     await expect(cluster.query(`SELECT max(id) FROM ${stored.relation}`)).rejects.toThrow("engine.spark.staging");
   }));

@@ -49,6 +49,9 @@ const FEW_ROWS = 100_000;
 /** Executors share out a staged file by its row groups, and the client holds one for each thread. */
 const ROW_GROUP_ROWS = 61_440;
 
+/** To keep rows in order, the client holds whole row groups, unpacked. Spark's usual ones have millions of rows. */
+const SMALL_ROW_GROUPS = { "parquet.block.size": "4194304", "parquet.block.row.count.limit": `${ROW_GROUP_ROWS}` };
+
 const FINAL_SORT = new RegExp(` ORDER BY (\\w+\\.)?${ORDER}$`);
 
 /** All that a table's relation must hold. */
@@ -108,9 +111,9 @@ export class SparkEngine implements Engine {
     return name;
   }
 
-  async #write(query: string): Promise<{ path: string; files: WrittenFile[] }> {
+  async #write(query: string, options?: Record<string, string>): Promise<{ path: string; files: WrittenFile[] }> {
     const path = this.staging.newPath();
-    await this.session.run({ write: { input: { sql: { query } }, format: "parquet", path: writeUrl(path) } });
+    await this.session.run({ write: { input: { sql: { query } }, format: "parquet", path: writeUrl(path), options } });
     return { path, files: await writtenFiles(this.local, path) };
   }
 
@@ -152,7 +155,7 @@ export class SparkEngine implements Engine {
     const columns = heldColumns(table).filter((column, at, all) => findColumn(all, column.name) === all[at]);
     const sorted = table.rows > FEW_ROWS;
     const query = `SELECT ${nameList(columns)} FROM ${table.relation}${sorted ? ` ORDER BY ${ORDER}` : ""}`;
-    const { files } = await this.#write(query);
+    const { files } = await this.#write(query, SMALL_ROW_GROUPS);
     const list = columns.map((column) => {
       const name = quoteName(column.name);
       return `CAST(${name} AS ${this.local.dialect.typeName(column)}) AS ${name}`;

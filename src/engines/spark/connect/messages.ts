@@ -13,7 +13,10 @@ const DEFINITIONS = `
   message Expression { ExpressionText text = 4; }
   message Project { Relation input = 1; repeated Expression expressions = 3; }
   message Relation { Read read = 2; Project project = 3; Sql sql = 10; }
-  message Write { Relation input = 1; string format = 2; string path = 3; repeated string partitionBy = 7; }
+  message Write {
+    Relation input = 1; string format = 2; string path = 3; repeated string partitionBy = 7;
+    map<string, string> options = 9;
+  }
   message View { Relation input = 1; string name = 2; }
   message Command { Write write = 2; View view = 3; }
   message Plan { Relation root = 1; Command command = 2; }
@@ -58,7 +61,15 @@ export type Relation =
   | { project: { input: Relation; expressions: { text: { sql: string } }[] } };
 
 export type Command =
-  | { write: { input: Relation; format: string; path: string; partitionBy?: readonly string[] } }
+  | {
+      write: {
+        input: Relation;
+        format: string;
+        path: string;
+        partitionBy?: readonly string[];
+        options?: Record<string, string>;
+      };
+    }
   | { view: { input: Relation; name: string } };
 
 export interface Field {
