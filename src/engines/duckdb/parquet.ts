@@ -12,7 +12,12 @@ export function parquetRelation(paths: string | readonly string[]): string {
 }
 
 /** For files that only Onefold reads. They come out about a tenth larger, in under half the time. */
-export const QUICK_PARQUET = ["COMPRESSION lz4_raw", "DICTIONARY_SIZE_LIMIT 2048", "WRITE_BLOOM_FILTER false", "PARQUET_VERSION v2"];
+export const QUICK_PARQUET = [
+  "COMPRESSION lz4_raw",
+  "DICTIONARY_SIZE_LIMIT 2048",
+  "WRITE_BLOOM_FILTER false",
+  "PARQUET_VERSION v2",
+];
 
 /** Writes a query's rows in order, and returns how many there were. */
 export function writeParquet(
