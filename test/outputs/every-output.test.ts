@@ -95,8 +95,10 @@ describe.each(Object.entries(OUTPUTS))("%s", (_, open) => {
   /** The SQL values as they read back from one column, with a null after them. */
   async function column(type, ...values) {
     const list = values.map((value) => `'${value.replaceAll("'", "''")}'`).join(", ");
-    const rows = await (await setUp()).write({ sql: `SELECT CAST(unnest([${list}, NULL]) AS ${type}) AS v` });
-    expect(rows.at(-1)).toEqual({ v: null });
+    const rows = await (await setUp()).write({
+      sql: `SELECT CAST(unnest([${list}, NULL]) AS ${type}) AS v, 'x' AS beside`,
+    });
+    expect(rows.at(-1)).toEqual({ v: null, beside: "x" });
     return pluck(rows.slice(0, -1), "v");
   }
 

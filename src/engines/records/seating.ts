@@ -11,8 +11,10 @@ export interface Seating {
   readonly founder: Uint8Array;
   readonly clusters: number;
   readonly largest: number;
-  /** The records of every cluster of two or more, one cluster after another, each in order of seat. */
-  readonly seated: Uint32Array;
+  /** The records of clusters of two or more stand in one line, by cluster and seat. This is each record's place in it. */
+  readonly inLine: Uint32Array;
+  /** For each place in the line where a cluster starts, its size. */
+  readonly sizeInLine: Counts;
 }
 
 const MOST_TO_INSERT = 16;
@@ -85,18 +87,22 @@ export function seatRecords(labels: Uint32Array, names: Names, sourceNames: read
   }
 
   const seat = countsFor(largest, count);
+  const inLine = new Uint32Array(count);
+  const sizeInLine = countsFor(largest, taken);
   const compare = byPrecedence(names);
   const alphabetical = sourceNames.toSorted();
   const nameRanks = sourceNames.map((name) => alphabetical.indexOf(name));
   for (let start = 0; start < taken; start += size[seated[start]]) {
     const end = start + size[seated[start]];
+    sizeInLine[start] = end - start;
     sortRange(seated, start, end, compare);
     let smallest = seated[start];
     for (let at = start; at < end; at++) {
       seat[seated[at]] = at - start;
+      inLine[seated[at]] = at;
       if (nameRanks[names.sources[seated[at]]] < nameRanks[names.sources[smallest]]) smallest = seated[at];
     }
     founder[smallest] = 1;
   }
-  return { cluster, size, seat, founder, clusters, largest, seated: seated.subarray(0, taken) };
+  return { cluster, size, seat, founder, clusters, largest, inLine, sizeInLine };
 }
