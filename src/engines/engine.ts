@@ -88,6 +88,13 @@ export interface Engine {
    * as one. The second calls that column `__same_order`.
    */
   storeSideBySide?(left: string, right: string): Promise<Stored>;
+  /** For an engine that one machine's memory bounds: a way to build a large table in parts. */
+  readonly parts?: {
+    /** How many rows of so many columns one query should sort. */
+    mostRows(columns: number): number;
+    /** Like `storeNumbered`, for each query's rows in turn. */
+    storeNumbered(queries: readonly string[]): Promise<Stored>;
+  };
   /** Frees rows that nothing will read again. */
   release(stored: Stored): Promise<void>;
   /** Brings a table from the local engine, where sources are read, into this one. */

@@ -21,18 +21,22 @@ export interface LocalEngineOptions {
 
 /** DuckDB's own limit leaves out some of its buffers, and JavaScript needs room too. */
 const SHARE_OF_MEMORY = 0.7;
+/** A cell takes about 16 bytes, and a join that is sorted and stored holds several copies of it at once. */
+const BYTES_PER_SORTED_CELL = 80;
 
 /** DuckDB in this process. It reads every source and writes every output, and by default runs the steps too. */
 export class LocalEngine implements Engine {
   readonly dialect = duckdbDialect;
   readonly #instance: DuckDBInstance;
+  readonly #memoryBytes: number;
   readonly #signal?: AbortSignal;
   readonly #idle: DuckDBConnection[] = [];
   readonly #busy = new Map<DuckDBConnection, Promise<unknown>>();
   #closed = false;
   #tablesMade = 0;
 
-  private constructor(instance: DuckDBInstance, signal?: AbortSignal) {
+  private constructor(instance: DuckDBInstance, memoryBytes: number, signal?: AbortSignal) {
+    this.#memoryBytes = memoryBytes;
     this.#instance = instance;
     this.#signal = signal;
     signal?.addEventListener("abort", this.#interrupt);
@@ -47,7 +51,7 @@ export class LocalEngine implements Engine {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
     });
-    const engine = new LocalEngine(instance, signal);
+    const engine = new LocalEngine(instance, resources.memoryBytes, signal);
     await engine.execute(`SET GLOBAL TimeZone = ${duckdbDialect.literal(timezone)}`);
     return engine;
   }
@@ -115,10 +119,16 @@ export class LocalEngine implements Engine {
     return { relation, rows: await this.execute(`CREATE TABLE ${relation} AS ${sql}`), sorted: true };
   }
 
-  async storeNumbered(sql: string): Promise<Stored> {
-    const stored = await this.store(sql);
-    return { ...stored, relation: `(SELECT *, rowid AS ${ORDER} FROM ${stored.relation})` };
+  async storeNumbered(sql: string, later: readonly string[] = []): Promise<Stored> {
+    let { relation, rows } = await this.store(sql);
+    for (const part of later) rows += await this.execute(`INSERT INTO ${relation} ${part}`);
+    return { relation: `(SELECT *, rowid AS ${ORDER} FROM ${relation})`, rows, sorted: true };
   }
+
+  readonly parts: Engine["parts"] = {
+    mostRows: (columns) => Math.ceil(this.#memoryBytes / (columns * BYTES_PER_SORTED_CELL)),
+    storeNumbered: ([first, ...later]) => this.storeNumbered(first, later),
+  };
 
   /** Never a view: DuckDB pushes a reader's filter below a positional join, which then pairs the wrong rows. */
   storeSideBySide(left: string, right: string): Promise<Stored> {

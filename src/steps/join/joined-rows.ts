@@ -8,6 +8,7 @@ import { keepsRightOnly, layoutOf, type Slot } from "./layout.js";
 import { type LeftIndex, sameWrittenKey } from "./left-index.js";
 import type { RightIndex } from "./right-index.js";
 import type { Sides } from "./sides.js";
+import { storeInRanges } from "./store-in-ranges.js";
 
 export interface Indexed extends Sides {
   readonly leftIndex: LeftIndex;
@@ -105,25 +106,30 @@ export async function joinedRows(engine: Engine, spec: JoinSpec, join: Indexed):
   const own = slots.map(({ column, left: from }, at) =>
     from ? filled(column, from, "l", dialect) : `p.__taken_${at} AS ${quoteName(column.name)}`,
   );
-  const branches = [
+  const paired = (from: string): string =>
     `SELECT ${[...own, ...travelling.map((each) => nameList([each], "l"))].join(", ")},
        p.__right IS NOT NULL AS __both, l.${ORDER} AS __left, p.__right
-     FROM ${left.table.relation} AS l JOIN ${partners(join, slots, how === "left" || how === "full")} AS p ON ${sameWrittenKey(left, "l", "p")}`,
-  ];
+     FROM ${left.table.relation} AS l JOIN ${from} AS p ON ${sameWrittenKey(left, "l", "p")}`;
+  let rightOnly = "";
   if (keepsRightOnly(spec)) {
     const list = [
       ...slots.map(({ column, right: from }) => filled(column, from, "r", dialect)),
       ...lineage.map((column) => filled(column, findColumn(right.table.lineage, column.name), "r", dialect)),
     ];
-    branches.push(`SELECT ${list.join(", ")}, NULL, NULL, r.${ORDER} FROM ${rightOnlyRows(join)} AS r`);
+    rightOnly = ` UNION ALL SELECT ${list.join(", ")}, NULL, NULL, r.${ORDER} FROM ${rightOnlyRows(join)} AS r`;
   }
 
   const columns = slots.map(({ column }) => column);
   const order = multiplies || keepsRightOnly(spec) ? "__left NULLS LAST, __right" : "__left";
   const list = nameList([...columns, ...travelling]);
-  const stored = await engine.storeNumbered(
-    `SELECT ${list}, __both FROM (${branches.join(" UNION ALL ")}) ORDER BY ${order}`,
-  );
+  const stored = await storeInRanges(engine, {
+    left: left.table,
+    partners: partners(join, slots, how === "left" || how === "full"),
+    columns: columns.length + travelling.length,
+    hasRightOnly: keepsRightOnly(spec),
+    query: (from, condition) =>
+      `SELECT ${list}, __both FROM (${paired(from)}${rightOnly}) WHERE ${condition} ORDER BY ${order}`,
+  });
   // A query can have made `_match` one of the left table's own columns.
   const match = findColumn(columns, MATCH.name) ? "__match" : MATCH.name;
   const restored = [
